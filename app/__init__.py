@@ -1,0 +1,1 @@
+"""The dashboard. Use relative imports only: `panel serve` loads this package under its own name."""

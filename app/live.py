@@ -1,0 +1,70 @@
+"""Figures as messages for figure.js: a base with all their data, and patches with what differs."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from .chart import FLOOR, Figure, Mark
+from .elements import Layout, template
+from .theme import Look
+
+CEILING = 1e30  # data travel as float32
+
+
+class Frames:
+    """One card's base. Base and patch together are always the whole figure, so none can be missed."""
+
+    def __init__(self) -> None:
+        self._layouts: list[Layout] = []
+        self._base: list[Mark] = []
+        self._serials = {"templates": 0, "base": 0}
+
+    def changes(self, figure: Figure, look: Look) -> dict[str, Any]:
+        """The properties of a `Plots` component that must change for it to show `figure`."""
+        layouts = [Layout.of(chart, look) for chart in figure.charts]
+        marks = [mark for chart in figure.charts for mark in chart.marks]
+        changes: dict[str, Any] = {}
+        if layouts == self._layouts:
+            fresh = [i for i, mark in enumerate(marks) if not _same(mark, self._base[i])]
+        else:
+            fresh, changes["templates"] = [], {"plots": [template(each) for each in layouts]}
+        if changes or 2 * len(fresh) > len(marks):
+            self._layouts, self._base = layouts, marks
+            changes["base"], fresh = _packed(figure, range(len(marks))), []
+        for name in changes:
+            changes[name]["serial"] = self._serials[name] = self._serials[name] + 1
+        charts = [
+            {
+                "caption": chart.caption,
+                "share": chart.share,
+                "axes": [
+                    {"label": a.label, "limits": list(map(float, a.limits))} for a in (chart.x, chart.y) if a
+                ],
+            }
+            for chart in figure.charts
+        ]
+        patch = {"charts": charts, "linked": figure.linked, "needs": dict(self._serials)}
+        return changes | {"patch": patch | _packed(figure, fresh)}
+
+
+def _same(mark: Mark, other: Mark) -> bool:
+    pairs = zip(mark.data.values(), other.data.values(), strict=True)
+    same = (a is b or np.asarray(a).tobytes() == np.asarray(b).tobytes() for a, b in pairs)
+    return mark.limits == other.limits and all(same)
+
+
+def _packed(figure: Figure, chosen: range | list[int]) -> dict[str, Any]:
+    """The chosen marks' numbers in one buffer, and where each column lies in it."""
+    marks = [(mark, chart.y and chart.y.log) for chart in figure.charts for mark in chart.marks]
+    arrays, index, start = [np.empty(0)], [], 0
+    for i in chosen:
+        (mark, log), columns = marks[i], {}
+        for name, values in mark.data.items():
+            if name != "text":
+                array = np.asarray(values, float)
+                arrays.append(np.maximum(array, FLOOR) if log and name == "y" else array.ravel())
+                columns[name], start = (f"{start} {' '.join(map(str, array.shape))}", start + array.size)
+        index.append([i, columns, mark.data.get("text"), list(map(float, mark.limits))])
+    numbers = np.concatenate(arrays).clip(-CEILING, CEILING).astype(np.float32)
+    return {"index": json.dumps(index), "numbers": numbers}

@@ -1,0 +1,76 @@
+// spec: title and help (HTML); low, high and step; reason (why it is disabled);
+// pivot: a value round which the track is stretched; decades: a log track whose left end is 0;
+// infinite: absent, or whether the value is ∞ now.
+function track({ low, high, step, pivot, decades }) {
+  if (decades) {
+    return {
+      position: (v) => Math.max(0, 1 + Math.log10(v / high) / decades),
+      value: (t) => (t > 0 ? Number((high * 10 ** ((t - 1) * decades)).toPrecision(1)) : 0),
+      next: (v, by) => (v || by < 0 ? Number((v * 10 ** by).toPrecision(1)) : high / 10 ** decades),
+    }
+  }
+  const warp = pivot === undefined ? (v) => v : (v) => Math.asinh((v - pivot) / 5)
+  const unwarp = pivot === undefined ? (w) => w : (w) => pivot + 5 * Math.sinh(w)
+  const snap = (v) => Number((Math.round(v / step) * step).toFixed(6))
+  return {
+    position: (v) => (warp(v) - warp(low)) / (warp(high) - warp(low)),
+    value: (t) => snap(unwarp(warp(low) + t * (warp(high) - warp(low)))),
+    next: (v, by) => snap(v + by * step),
+  }
+}
+
+const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 }
+
+export function render({ model, el }) {
+  el.innerHTML = `<div class="control">
+    <span class="name"><label for="range"></label><span id="tip" class="tip" role="tooltip"></span></span>
+    <input type="text" inputmode="decimal" autocomplete="off" aria-describedby="tip">
+    <button type="button">∞</button>
+    <input id="range" type="range" min="0" max="1" step="any" aria-describedby="tip">
+    <i class="pivot" aria-hidden="true"></i></div>`
+  const [title, tip, typed, infinity, range, pivot] = ["label", ".tip", "[type=text]", "button", "#range", "i"].map(
+    (name) => el.querySelector(name),
+  )
+  const show = () => {
+    const { spec, value } = model
+    const position = spec.infinite ? 1 : Math.min(1, track(spec).position(value))
+    range.value = position
+    range.style.setProperty("--filled", `${100 * position}%`)
+    typed.value = spec.infinite ? "∞" : value > 0 && value < 1e-3 ? value.toExponential() : value
+    range.setAttribute("aria-valuetext", typed.value)
+  }
+  const draw = () => {
+    const { spec, label } = model
+    title.innerHTML = spec.title
+    tip.innerHTML = spec.reason || spec.help
+    range.setAttribute("aria-label", label)
+    typed.setAttribute("aria-label", `${label}, typed`)
+    infinity.setAttribute("aria-label", `${label}, infinite`)
+    infinity.setAttribute("aria-pressed", Boolean(spec.infinite))
+    infinity.hidden = spec.infinite === undefined
+    for (const input of [typed, infinity, range]) input.disabled = Boolean(spec.reason)
+    pivot.textContent = spec.mark ?? ""
+    pivot.style.setProperty("--at", spec.mark ? track(spec).position(spec.pivot) : 0)
+    show()
+  }
+  const set = (value) => {
+    value = Math.min(Math.max(value, model.spec.low), Math.max(model.spec.high, model.value))
+    if (value === model.value && model.spec.infinite) model.send_msg(`${value}`)
+    model.value = value
+    show()
+  }
+  range.addEventListener("input", () => set(track(model.spec).value(Number(range.value))))
+  range.addEventListener("keydown", (event) => {
+    if (!(event.key in KEYS)) return
+    event.preventDefault()
+    set(track(model.spec).next(model.value, KEYS[event.key]))
+  })
+  typed.addEventListener("change", () => {
+    model.send_msg(typed.value)
+    show() // the server answers with the new value, or with why not
+  })
+  infinity.addEventListener("click", () => model.send_msg(model.spec.infinite ? `${model.value}` : "inf"))
+  model.on("spec", draw)
+  model.on("value", show)
+  draw()
+}

@@ -1,0 +1,53 @@
+"""One palette for the page and the plots. The hues are Okabe and Ito's, safe for colour blindness."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from bokeh import palettes
+
+FONT = "'Source Sans 3', system-ui, sans-serif"
+
+COLOURS = {  # role: (light, dark)
+    "page": ("#f3f4f6", "#12161c"),
+    "card": ("#ffffff", "#1b212a"),
+    "ink": ("#1b2430", "#e8ecf1"),
+    "muted": ("#566171", "#a5b0bf"),
+    "faint": ("#aab2be", "#66717f"),
+    "rule": ("#e2e5ea", "#2e3642"),
+    "accent": ("#0072b2", "#56b4e9"),
+    "warning": ("#b34700", "#ffa866"),
+    "fit": ("#0072b2", "#56b4e9"),
+    "limit": ("#009e73", "#2fc79c"),
+    "hole": ("#e69f00", "#f0b530"),
+    "pair": ("#cc79a7", "#e096c0"),
+    "s0": ("#cc79a7", "#e096c0"),
+    "s1": ("#d55e00", "#ff8a3d"),
+    "s2": ("#e69f00", "#f0c530"),
+    "s3": ("#0072b2", "#56b4e9"),
+    "s4": ("#009e73", "#2fc79c"),
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    dark: bool = False
+    large: bool = False  # type for the back of a lecture hall
+
+    def colour(self, role: str) -> str:
+        return COLOURS[role][self.dark]
+
+    @property
+    def font_size(self) -> int:
+        return 19 if self.large else 15
+
+    def css(self) -> str:
+        """Custom properties, which reach into every shadow root."""
+        variables = "".join(f"--{role}:{self.colour(role)};" for role in COLOURS)
+        scheme = "dark" if self.dark else "light"
+        return f":host{{{variables}--font:{FONT};--size:{self.font_size}px;color-scheme:{scheme}}}"
+
+
+@cache
+def ramp(name: str) -> list[str]:
+    """A perceptually uniform colour map."""
+    return list(getattr(palettes, f"{name.capitalize()}256"))

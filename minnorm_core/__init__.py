@@ -1,0 +1,46 @@
+"""Minimum weighted norm and kernel interpolation, after Weilin Li (2021)."""
+
+from . import catalog, samplers, targets
+from .bases import Basis, Fourier, Harmonics, Legendre, Modes, NTKHarmonics
+from .domains import Domain, Interval, Sphere, Torus
+from .errors import InputError, PrecisionError
+from .experiment import Experiment
+from .interpolant import Interpolant
+from .norms import error_norm
+from .problem import Problem
+from .solver import fit, sampling_number, sweep
+from .studies.curve import ErrorCurve, error_curve, error_curves
+from .weights import CustomWeight, MixedSobolev, NTKWeight, Sobolev, Weight
+
+__all__ = [
+    "Basis",
+    "CustomWeight",
+    "Domain",
+    "ErrorCurve",
+    "Experiment",
+    "Fourier",
+    "Harmonics",
+    "InputError",
+    "Interpolant",
+    "Interval",
+    "Legendre",
+    "MixedSobolev",
+    "Modes",
+    "NTKHarmonics",
+    "NTKWeight",
+    "PrecisionError",
+    "Problem",
+    "Sobolev",
+    "Sphere",
+    "Torus",
+    "Weight",
+    "catalog",
+    "error_curve",
+    "error_curves",
+    "error_norm",
+    "fit",
+    "samplers",
+    "sampling_number",
+    "sweep",
+    "targets",
+]

@@ -1,0 +1,72 @@
+"""What every basis provides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..arrays import Array, Indices, chunks
+from ..domains import Domain, Grid
+
+Synthesis = Callable[[Array], Array]
+MEMORY_BUDGET = 2**21  # entries of a design matrix held at once while evaluating
+
+
+@dataclass(frozen=True, eq=False)
+class Modes:
+    """The table of the first p basis functions, one row each. Weights are functions of it."""
+
+    degree: Indices  # (p,) non-decreasing; roughly the oscillations in a full turn
+    eigenvalue: Array  # (p,) λ, as in the Sobolev weight (1 + λ)^s
+    frequency: Indices | None = None  # (p, d), on a torus
+
+
+@dataclass(frozen=True, eq=False)
+class BlindSpot:
+    """Data on X that no function of the basis can fit, however large p is."""
+
+    directions: Array  # (n, k), orthonormal columns
+    reason: str
+
+
+class Basis(ABC):
+    """An orthonormal sequence φ_1, φ_2, … in L²(μ).
+
+    A subclass needs `domain`, `modes` and `values`. The other methods have general defaults.
+    """
+
+    @property
+    @abstractmethod
+    def domain(self) -> Domain: ...
+
+    @abstractmethod
+    def modes(self, p: int) -> Modes: ...
+
+    @abstractmethod
+    def values(self, X: Array, p: int) -> Array:
+        """φ_k(x_j), shape (n, p), for X of shape (n, d)."""
+
+    def evaluate(self, coefficients: Array, X: Array) -> Array:
+        """Σ c_k φ_k(x) for each row c of `coefficients`, shape (rows, len(X))."""
+        p = coefficients.shape[1]
+        out = np.zeros((len(coefficients), len(X)))
+        for part in chunks(len(X) if p else 0, p, MEMORY_BUDGET):
+            out[:, part] = coefficients @ self.values(X[part], p).T
+        return out
+
+    def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
+        """`evaluate` on the points of `grid`, prepared for many rows of p coefficients of `dtype`."""
+        if len(grid.points) * p > 8 * MEMORY_BUDGET:
+            return lambda coefficients: self.evaluate(coefficients, grid.points)
+        design = self.values(grid.points, p).T.astype(dtype, copy=False)
+        return lambda coefficients: coefficients @ design
+
+    def independent_modes(self, X: Array) -> Indices | None:
+        """The modes that raise the rank on distinct X, if theory gives them; else they are measured."""
+        return None
+
+    def blind_spot(self, X: Array) -> BlindSpot | None:
+        """None if distinct X is a sampling set."""
+        return None

@@ -1,0 +1,83 @@
+"""The only tables from names to implementations. Menus, links and contract tests iterate over them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from . import samplers, targets
+from .bases import Basis, Fourier, Harmonics, Legendre, NTKHarmonics
+from .domains import Domain, Sphere, Torus
+from .weights import MixedSobolev, NTKWeight, Sobolev, Weight
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Entry(Generic[T]):
+    """One menu item. The first item of a table that applies to a basis is its default."""
+
+    label: str
+    make: T
+    applies: Callable[[Basis], bool] = lambda basis: True
+    uses: str = ""  # the one numeric setting that it depends on, if any
+
+
+@dataclass(frozen=True)
+class Space:
+    label: str
+    make: Callable[[int], Basis]
+    dimensions: range = range(1, 2)
+
+
+def _line(basis: Basis) -> bool:
+    return basis.domain.dim == 1
+
+
+def _torus(basis: Basis) -> bool:
+    return isinstance(basis.domain, Torus) and basis.domain.d > 1
+
+
+def _sphere(basis: Basis) -> bool:
+    return isinstance(basis.domain, Sphere)
+
+
+BASES: Mapping[str, Space] = {
+    "fourier": Space("Fourier (circle, torus)", Fourier, range(1, 7)),
+    "legendre": Space("Legendre (interval)", lambda d: Legendre()),
+    "harmonics": Space("Spherical harmonics", Harmonics, range(3, 9)),
+    "ntk": Space("Neural tangent kernel", NTKHarmonics, range(3, 9)),
+}
+
+WEIGHTS: Mapping[str, Entry[Callable[[float], Weight]]] = {
+    "ntk": Entry("NTK eigenvalues", lambda s: NTKWeight(), lambda b: isinstance(b, NTKHarmonics)),
+    "sobolev": Entry("Sobolev", Sobolev, uses="s"),
+    "mixed": Entry("Mixed Sobolev", MixedSobolev, _torus, uses="s"),
+}
+
+TARGETS: Mapping[str, Entry[Callable[[Domain, float], targets.Target]]] = {
+    "runge": Entry("Runge bump", targets.runge),
+    "analytic": Entry("Analytic", targets.analytic),
+    "polynomial": Entry("Polynomial of degree 4", targets.polynomial),
+    "kink": Entry("Kink", targets.kink),
+    "jump": Entry("Jump", targets.jump),
+    "power": Entry("Smoothness r", targets.power, uses="r"),
+    "product": Entry("Product, smoothness r", targets.product, lambda b: not _line(b), uses="r"),
+    "odd": Entry("Odd harmonic xyz", targets.odd, _sphere),
+}
+
+SAMPLERS: Mapping[str, Entry[samplers.Sampler]] = {
+    "uniform": Entry("Independent uniform", samplers.uniform, uses="seed"),
+    "equispaced": Entry("Equispaced", samplers.equispaced, lambda b: not _sphere(b)),
+    "jittered": Entry("Jittered", samplers.jittered, uses="seed"),
+    "low-discrepancy": Entry("Low discrepancy", samplers.low_discrepancy, uses="seed"),
+    "clustered": Entry("Clustered", samplers.clustered, uses="seed"),
+    "chebyshev": Entry("Chebyshev", samplers.chebyshev, _line),
+    "lattice": Entry("Rank-1 lattice", samplers.lattice, _torus),
+    "sparse": Entry("Sparse grid", samplers.sparse_grid, _torus),
+    "fibonacci": Entry("Fibonacci", samplers.fibonacci, _sphere),
+    "antipodal": Entry("Antipodal pairs", samplers.antipodal, _sphere, uses="seed"),
+}
+
+
+def applicable(table: Mapping[str, Entry[T]], basis: Basis) -> dict[str, Entry[T]]:
+    return {name: entry for name, entry in table.items() if entry.applies(basis)}

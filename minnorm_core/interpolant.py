@@ -1,0 +1,66 @@
+"""The result of a fit: a function that can be called."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import svdvals
+
+from .arrays import EPS, Array
+from .bases import Basis
+from .domains import Grid
+from .kernels import Split
+
+TOLERANCE = 1e-2  # a result whose estimated relative error is larger is withheld
+
+
+@dataclass(frozen=True, eq=False)
+class Interpolant:
+    """f = Σ_k coefficients_k φ_k, plus Σ_j amounts_j · tail(·, X_j) when p = ∞."""
+
+    basis: Basis
+    p: float
+    norm: float  # ‖f‖_ω; NaN if float64 resolves the values of f but not its norm
+    interpolates: bool
+    uncertainty: float  # estimated largest rounding error in a value of f
+    X: Array = field(repr=False)  # the distinct samples
+    coefficients: Array = field(repr=False)
+    split: Split | None = field(default=None, repr=False)
+    amounts: Array = field(default_factory=lambda: np.empty(0), repr=False)
+
+    def __call__(self, points: ArrayLike) -> Array:
+        """Values at points of shape (m, d), or (m,) in one dimension."""
+        Z = self.basis.domain.points(points, "points")
+        return self.basis.evaluate(self.coefficients[None], Z)[0] + self._tail(Z)
+
+    def on_grid(self, grid: Grid) -> Array:
+        """Values on one of the domain's grids, by a fast transform if it is fine enough."""
+        if not len(self.coefficients) or (grid.axes and grid.size <= 2 * self.degree):
+            return self(grid.points)
+        synthesis = self.basis.synthesis(grid, len(self.coefficients))
+        return synthesis(self.coefficients[None])[0] + self._tail(grid.points)
+
+    @property
+    def degree(self) -> int:
+        """The highest degree among `coefficients`."""
+        return int(self.basis.modes(max(len(self.coefficients), 1)).degree[-1])
+
+    def _tail(self, Z: Array) -> Array | float:
+        return self.split.tail_sum(Z, self.X, self.amounts) if self.split else 0.0
+
+
+def resolved(value: float, uncertainty: float) -> float:
+    """`value`, or NaN if its uncertainty is too large a part of it."""
+    return float(value) if uncertainty <= TOLERANCE * value else np.nan
+
+
+def singular_values(basis: Basis, X: Array, p: int) -> Array:
+    """Those of the design matrix A_p, largest first; NaN where they are lost in rounding."""
+    values = svdvals(basis.values(X, p), check_finite=False)
+    return np.where(values * TOLERANCE > EPS * values[0], values, np.nan)
+
+
+def condition_number(basis: Basis, X: Array, p: int) -> float:
+    """Of A_p; NaN if it is beyond about 10¹³."""
+    values = singular_values(basis, X, p)
+    return float(values[0] / values[-1])

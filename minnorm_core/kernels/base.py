@@ -1,0 +1,82 @@
+"""A kernel as a head of features plus a small tail.
+
+A Gram matrix of K loses every eigenvalue below eps·K(x, x). With the large part of K kept as
+features and sent through QR, only those below eps·tail(x, x) are lost.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import singledispatch
+
+import numpy as np
+
+from ..arrays import EPS, Array, chunks
+from ..bases import Basis
+from ..errors import InputError
+
+Pairwise = Callable[[Array, Array], Array]
+CACHE_BUDGET = 2**14  # kernel values per pass, so that its temporaries stay in the CPU cache
+HEAD_BUDGET = 2**25  # entries of the head's design matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """K(x, z) = Σ_k head_k φ_k(x) φ_k(z) + tail(x, z), both parts positive definite."""
+
+    head: Array
+    tail: Pairwise
+    accuracy: float = 4 * EPS  # of the tail, relative to its largest value
+
+    def tail_matrix(self, X: Array, Z: Array) -> Array:
+        out = np.empty((len(X), len(Z)))
+        for part in chunks(len(X), len(Z), CACHE_BUDGET):
+            out[part] = self.tail(X[part], Z)
+        return out
+
+    def tail_sum(self, X: Array, centres: Array, amounts: Array) -> Array:
+        """Σ_j amounts_j · tail(x, centres_j), for each column of `amounts`."""
+        out = np.empty((len(X), *amounts.shape[1:]))
+        for part in chunks(len(X), len(centres), CACHE_BUDGET):
+            out[part] = self.tail(X[part], centres) @ amounts
+        return out
+
+
+class Kernel(ABC):
+    @abstractmethod
+    def split(self, size: int) -> Split:
+        """A split whose head has roughly `size` features, or as near to that as it can."""
+
+    def head_sizes(self, n: int) -> Iterator[int]:
+        """Sizes to try on n samples, until one is accurate enough."""
+        return (min(factor * n, HEAD_BUDGET // n) for factor in (12, 48, 192))
+
+
+@dataclass(frozen=True)
+class ClosedForm(Kernel):
+    """A kernel known by a formula alone: all tail and no head."""
+
+    function: Pairwise
+
+    def split(self, size: int) -> Split:
+        return Split(np.empty(0), self.function)
+
+    def head_sizes(self, n: int) -> Iterator[int]:
+        yield 0
+
+
+@singledispatch
+def sobolev_kernel(basis: Basis, s: float) -> Kernel:
+    """The kernel of the weight (1 + λ)^s. Each kind of basis registers its own."""
+    raise InputError(
+        f"p = ∞ needs a kernel, and none is known for {type(basis).__name__} with a Sobolev "
+        "weight. Use a finite p, or give the kernel to CustomWeight."
+    )
+
+
+def require_convergence(s: float, threshold: float, where: str) -> None:
+    if s <= threshold:
+        raise InputError(
+            f"There is no kernel, and so no interpolant at p = ∞, for s = {s:g}: {where} its "
+            f"series converges only for s > {threshold:g}. Raise s or use a finite p."
+        )

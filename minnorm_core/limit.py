@@ -1,0 +1,133 @@
+"""f_∞: the kernel interpolant, by the same QR as finite p."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import blas, lapack, qr
+
+from .arrays import Array
+from .bases import Basis
+from .errors import InputError, PrecisionError
+from .interpolant import TOLERANCE, Interpolant, resolved
+from .kernels import Kernel, Split
+from .linalg import GradedQR
+from .linalg.solutions import PROBES, ROUNDING, probes, rms
+from .samples import Samples
+
+MAX_SAMPLES = 10_000
+TEST_POINTS = 256
+
+
+def kernel_fit(basis: Basis, kernel: Kernel, samples: Samples, ridge: float) -> Interpolant:
+    """Solve with ever larger heads until the tail's rounding no longer matters."""
+    return best_system(basis, kernel, samples, ridge).f
+
+
+@dataclass(frozen=True, eq=False)
+class KernelSystem:
+    """K + ρ = BᵀB on the samples, where B stacks the head's features on the tail's Cholesky factor."""
+
+    f: Interpolant
+    relative_error: float
+    tail_error: float  # the part of it that a larger head would remove
+    features: Array
+    cholesky: Array
+    factor: GradedQR | None  # None without a head, when B is triangular already
+
+
+def best_system(basis: Basis, kernel: Kernel, samples: Samples, ridge: float) -> KernelSystem:
+    n = len(samples.X)
+    if n > MAX_SAMPLES:
+        raise InputError(f"p = ∞ takes at most {MAX_SAMPLES:,} samples, not {n:,}.")
+    samples, consistent = _without_blind_spot(basis, samples, ridge)
+    wanted = 1e-9 if n <= 1000 else 1e-6  # for large n, each larger head costs seconds
+    best, tried = None, set()
+    for size in kernel.head_sizes(n):
+        split = kernel.split(size)
+        if len(split.head) not in tried:
+            tried.add(len(split.head))
+            system = _solve(basis, split, samples, ridge, consistent and not ridge)
+            best = system if best is None or system.relative_error < best.relative_error else best
+            if system.tail_error <= wanted:
+                break
+    if best is None or not best.relative_error <= TOLERANCE:
+        raise PrecisionError(
+            "float64 cannot resolve the interpolant at p = ∞: for so smooth a kernel, some samples "
+            "are too close together or the holes between them too large. Lower s or n, spread the "
+            "samples, or add a ridge."
+        )
+    return best
+
+
+def _without_blind_spot(basis: Basis, samples: Samples, ridge: float) -> tuple[Samples, bool]:
+    """The nearest data that the kernel can fit, and whether they are the data given."""
+    blind = basis.blind_spot(samples.X)
+    if blind is None:
+        return samples, samples.consistent
+    root = np.sqrt(samples.counts)
+    unseen = qr(blind.directions / root[:, None], mode="economic")[0]
+    missed = unseen @ (unseen.T @ (root * samples.y)) / root
+    redundant = [] if ridge else qr(unseen.T, mode="r", pivoting=True)[1][: unseen.shape[1]]
+    keep = np.delete(np.arange(len(root)), redundant)
+    nearest = Samples(samples.X[keep], (samples.y - missed)[keep], samples.unit, samples.counts[keep])
+    return nearest, samples.consistent and bool(np.abs(missed).max() <= 1e-12)
+
+
+def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpolates: bool) -> KernelSystem:
+    X, n, P = samples.X, len(samples.X), len(split.head)
+    gram, scale = split.tail_matrix(X, X), np.sqrt(split.head)[:, None]
+    cholesky, noise = _cholesky(gram, ridge / samples.counts, split.accuracy)
+    rhs = np.column_stack([samples.y, probes(n)])
+    features, factor, magnitude = np.empty((0, n)), None, 0.0
+    if P:
+        design = basis.values(X, P).T
+        features, magnitude = scale * design, np.abs(design).max()
+        factor = GradedQR(np.vstack([features, cholesky]))
+        push = np.vstack([scale * probes(P), np.zeros((n, PROBES))])
+        u = np.hstack([factor.times(factor.coordinates(rhs)), factor.null_part(push)])
+    else:
+        u = np.hstack([blas.dtrsm(1.0, cholesky, rhs, trans_a=1), np.zeros((n, PROBES))])
+    c, amounts = scale * u[:P], blas.dtrsm(1.0, cholesky, u[P:])
+
+    # The estimate is that of finite p, with the sizes of the probes' fits measured at test points.
+    Z = basis.domain.spread(min(2 * n + 16, TEST_POINTS))
+    peaks = np.abs(basis.evaluate(c.T, Z).T + split.tail_sum(Z, X, amounts)).max(axis=0)
+    lengths = np.linalg.norm(u, axis=0)
+    probed, pushed = slice(1, PROBES + 1), slice(PROBES + 1, None)
+    gain, weighted_gain = max(rms(peaks[probed]), 1), rms(lengths[probed])
+    multipliers = np.linalg.norm(amounts[:, 0])
+    head_shift, tail_shift = ROUNDING * magnitude * np.linalg.norm(c[:, 0]), noise * multipliers
+    drift = ROUNDING * magnitude * multipliers * rms(peaks[pushed])
+    uncertainty = (head_shift + tail_shift) * gain + drift
+    size = max(peaks[0], np.abs(samples.y).max(), np.finfo(float).tiny)
+    # Noise as large as an eigenvalue of K acts like a ridge, and then hides its own effect.
+    swamped = not noise * weighted_gain**2 < 0.25
+
+    norm = math.sqrt(u[:P, 0] @ u[:P, 0] + max(amounts[:, 0] @ gram @ amounts[:, 0], 0))
+    f = Interpolant(
+        basis,
+        math.inf,
+        resolved(norm, (head_shift + tail_shift) * weighted_gain) * samples.unit,
+        interpolates,
+        float(uncertainty * samples.unit),
+        X,
+        c[:, 0] * samples.unit,
+        split,
+        amounts[:, 0] * samples.unit,
+    )
+    total, from_tail = (math.inf, math.inf) if swamped else (uncertainty / size, tail_shift * gain / size)
+    return KernelSystem(f, total, from_tail, features, cholesky, factor)
+
+
+def _cholesky(gram: Array, ridge: Array, accuracy: float) -> tuple[Array, float]:
+    """U with UᵀU = gram + ridge, and the size of the error in gram, with any jitter it needed."""
+    noise, jitter = accuracy * gram.diagonal().max(), 0.0
+    for _ in range(8):
+        shifted = gram.copy().T
+        np.fill_diagonal(shifted, gram.diagonal() + ridge + jitter)
+        factor, failed = lapack.dpotrf(shifted, overwrite_a=1)
+        if not failed:
+            return factor, noise + jitter
+        jitter = 8 * jitter or noise
+    raise InputError("The kernel is not positive definite on these samples.")

@@ -1,0 +1,7 @@
+"""The QR path, written once for every basis. Nothing here knows about points or functions."""
+
+from .echelon import Echelon
+from .graded import GradedQR
+from .solutions import Solutions, least_squares_path, merged, minimum_norm_path, solve
+
+__all__ = ["Echelon", "GradedQR", "Solutions", "least_squares_path", "merged", "minimum_norm_path", "solve"]

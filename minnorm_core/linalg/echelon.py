@@ -1,0 +1,115 @@
+"""Rotate Ac ≈ y into a staircase, which shows the rank of every leading block of columns."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from ..arrays import EPS, Array, Indices
+from .graded import PANEL
+
+# Exact dependence makes the smallest singular value fall to rounding level in one step. Ill
+# conditioning gets there gradually, and must not be mistaken for it: that would change the answer.
+RANK_GAP = 1e-6
+ROUNDING_PER_MODE = 32 * EPS
+
+
+@dataclass(frozen=True, eq=False)
+class Echelon:
+    """T = QᵀA and z = Qᵀy, where row i of T starts at column pivots[i].
+
+    With r pivots below p, the least-squares solutions on the first p columns of A are exactly the
+    solutions of T[:r, :p] c = z[:r].
+    """
+
+    T: Array  # (rank, P)
+    z: Array  # (rank,)
+    pivots: Indices  # (rank,)
+    residuals: Array  # (rank + 1,): min ‖Ac − y‖ at rank 0, 1, …
+    magnitude: float  # of the largest entry of A
+
+    @classmethod
+    def of(cls, A: Array, y: Array, pivots: Indices | None = None) -> "Echelon":
+        """Factor A. The `pivots` are measured unless they are given."""
+        n, P = A.shape
+        measured = pivots is None
+        pivots = np.arange(min(n, P)) if pivots is None else pivots[pivots < P]
+        rotated = _rotate(A, y, pivots)
+        if measured and _has_sudden_drop(rotated[: len(pivots), pivots], np.abs(A).max()):
+            pivots = _measure_pivots(A)
+            rotated = _rotate(A, y, pivots)
+        rank, z = len(pivots), rotated[:, -1]
+        T = np.where(np.arange(P) >= pivots[:, None], rotated[:rank, :-1], 0)
+        residuals = np.sqrt(np.cumsum(np.append(z, 0)[::-1] ** 2))[::-1]
+        return cls(T, z[:rank], pivots, residuals[: rank + 1], float(np.abs(A).max()))
+
+    @property
+    def size(self) -> int:
+        return self.T.shape[1]
+
+    @property
+    def unique_until(self) -> int:
+        """The largest p with independent columns: up to it, the weight plays no part."""
+        return int(np.count_nonzero(self.pivots == np.arange(len(self.pivots))))
+
+    def rank(self, p: int) -> int:
+        return int(np.searchsorted(self.pivots, p))
+
+
+def inverse_of_upper(R: Array) -> Array:
+    """R⁻¹. If R is singular, the columns before its first zero pivot are still right."""
+    R = np.triu(R)
+    diagonal = R.diagonal()
+    np.fill_diagonal(R, np.where(diagonal, diagonal, EPS**2))
+    return lapack.dtrtri(R)[0]
+
+
+def _rotate(A: Array, y: Array, pivots: Indices) -> Array:
+    """Qᵀ[A, y], where Q triangularises the pivot columns."""
+    both = np.empty((len(A), A.shape[1] + 1), order="F")
+    both[:, :-1], both[:, -1] = A, y
+    if not len(pivots):
+        return both
+    factors, blocks, _ = lapack.dgeqrt(min(PANEL, len(pivots)), A[:, pivots])
+    return lapack.dgemqrt(factors, blocks, both, trans="T", overwrite_c=1)[0]
+
+
+def _is_dependent(singular: Any, before: Any, column: Any) -> Any:
+    """Whether a column took the smallest relative singular value from `before` to nothing."""
+    return (singular < ROUNDING_PER_MODE * (column + 8)) & (singular < RANK_GAP * before)
+
+
+def _has_sudden_drop(R: Array, magnitude: float) -> bool:
+    with np.errstate(over="ignore", invalid="ignore"):
+        growth = np.linalg.norm(inverse_of_upper(R), axis=0)
+        singular = 1 / (growth * max(magnitude * len(R) ** 0.5, EPS))
+    before = np.minimum.accumulate(np.append(1, singular[:-1]))
+    return bool(_is_dependent(singular, before, np.arange(len(R))).any())
+
+
+def _measure_pivots(A: Array) -> Indices:
+    """Gram–Schmidt, passing over each column that depends on those before it."""
+    n, size = len(A), np.abs(A).max() * min(A.shape) ** 0.5
+    Q, inverse = np.zeros((2, min(A.shape), n))  # row i of `inverse` is column i of R⁻¹
+    pivots: list[int] = []
+    before = np.float64(1)
+    for column, a in enumerate(A.T if size else ()):
+        r = len(pivots)
+        first = Q[:r] @ a
+        rest = a - first @ Q[:r]
+        second = Q[:r] @ rest
+        rest -= second @ Q[:r]
+        length = blas.dnrm2(rest)
+        direction = np.append(-(first + second) @ inverse[:r, :r], 1)
+        singular = length / (blas.dnrm2(direction) * size)
+        if _is_dependent(singular, before, column):
+            continue
+        if singular < EPS**2:  # nothing can be told from here on; the solutions will be withheld
+            return np.concatenate([pivots, np.arange(column, A.shape[1])[: n - r]]).astype(np.intp)
+        Q[r], inverse[r, : r + 1] = rest / length, direction / length
+        pivots.append(column)
+        before = min(before, singular)
+        if r + 1 == n:
+            break
+    return np.array(pivots, np.intp)

@@ -1,0 +1,151 @@
+"""E_q(f, g) = ‖f − g‖ in L^q(μ)."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Hashable, Iterator
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from .arrays import Array, Indices, chunks, real_number
+from .bases import Basis
+from .domains.grid import round_up
+from .interpolant import TOLERANCE, Interpolant
+from .quadrature import Function, Quadrature, Rule, call
+from .targets import Target
+
+NODES_PER_WAVE = 12
+LEAST_SIZE = {1: 1024, 2: 96}
+NEGLIGIBLE = 1e-9  # rounding below this share of the target is reported rather than withheld
+FAINT = 1e-4  # an error this far below its fit is lost in single precision
+BATCH = 2**16  # grid values at a time
+
+
+def error_norm(f: Interpolant, target: Function, q: float = math.inf) -> float:
+    """E_q(target, f), or NaN if rounding in f could be more than 1% of it."""
+    return ErrorNorm.shared(f.basis, target, q).of(f)
+
+
+class ErrorNorm:
+    """E_q against one target, on grids that grow with the degree of the fit.
+
+    Beyond two dimensions the grid is a fixed scattered set, and the result is an estimate.
+    """
+
+    def __init__(self, basis: Basis, target: Function, q: float) -> None:
+        self.basis, self.target, self.q = basis, target, real_number(q, "q", 1)
+        self.estimated = basis.domain.dim > 2
+        self.rule = Quadrature(basis.domain, target).rule
+
+    @classmethod
+    def shared(cls, basis: Basis, target: Function, q: float) -> "ErrorNorm":
+        """One that keeps its rules between calls, if the target is known never to change."""
+        if isinstance(target, Target) and isinstance(basis, Hashable):
+            return _remembered(basis, target, real_number(q, "q", 1))
+        return cls(basis, target, q)
+
+    def of(self, f: Interpolant) -> float:
+        uncertainty = np.array([f.uncertainty])
+        if f.split is None:
+            return float(self.of_series(f.coefficients[None], uncertainty)[0])
+        rule = self.rule_for_kernel(f)
+        errors = np.append(f.on_grid(rule.grid) - rule.values, f(rule.extra) - rule.extra_values)
+        worst = np.argpartition(np.abs(errors[: len(rule.values)]), -8)[-8:]
+        error = self.reduce(errors[None], np.append(rule.weights, rule.extra_weights))
+        if self.q == math.inf:  # look closer there, and at the samples, where a rough kernel has cusps
+            Z = np.vstack([*rule.grid.around(worst), f.X])
+            error = np.maximum(error, np.abs(f(Z) - call(self.target, Z)).max())
+        return float(self._withhold(error, uncertainty)[0])
+
+    def of_series(self, c: Array, uncertainty: Array) -> Array:
+        """E_q for rows of coefficients with consecutive p, the last filling its row."""
+        errors, known = np.full(len(c), np.nan), np.isfinite(uncertainty)
+        if known.any():
+            p = np.flatnonzero(known) + 1 + c.shape[1] - len(c)
+            measure = self._largest if self.q == math.inf else self._integral
+            errors[known] = measure(c if known.all() else c[known, : p[-1]], p)
+        return self._withhold(errors, uncertainty)
+
+    def rule_for_kernel(self, f: Interpolant) -> Rule:
+        """At p = ∞ the error varies on the scale of the gaps, not of the highest degree."""
+        domain = self.basis.domain
+        waves = domain.gaps_per_turn(len(f.X)) * (1.5 if domain.dim == 1 else 0.6)
+        return self.rule(self._size(max(waves, (f.degree + 1) / 5, 10)))
+
+    def reduce(self, errors: Array, weights: Array) -> Array:
+        """The norm of each row of pointwise errors, which it overwrites."""
+        largest = np.abs(errors, out=errors).max(axis=1, initial=0)
+        if self.q == math.inf:
+            return largest
+        errors /= np.where(largest, largest, 1)[:, None]
+        return largest * (errors**self.q @ weights) ** (1 / self.q)
+
+    def _size(self, degree: float) -> int:
+        dim = self.basis.domain.dim
+        return 0 if self.estimated else round_up(NODES_PER_WAVE * degree, LEAST_SIZE[dim])
+
+    def _by_grid(self, p: Indices) -> Iterator[tuple[slice, Rule]]:
+        """Runs of fits, in increasing p, that share a grid."""
+        degrees, start = self.basis.modes(p[-1]).degree[p - 1].tolist(), 0
+        while start < len(p):
+            size = self._size(degrees[start])
+            stop = bisect_right(degrees, size, start, key=self._size)
+            yield slice(start, stop), self.rule(size)
+            start = stop
+
+    def _grid_errors(self, c: Array, values: Array, rule: Rule) -> Iterator[Array]:
+        """Pointwise errors on the grid in the precision of c, a few rows at a time."""
+        synthesis = self.basis.synthesis(rule.grid, c.shape[1], c.dtype)
+        for batch in chunks(len(c), len(values), BATCH * 4 ** (self.basis.domain.dim - 1)):
+            errors = synthesis(c[batch])
+            errors -= values
+            yield errors
+
+    def _extra_errors(self, c: Array, rule: Rule) -> Array:
+        return self.basis.evaluate(c, rule.extra) - rule.extra_values
+
+    def _integral(self, c: Array, p: Indices) -> Array:
+        parts = np.empty((len(c), 2))
+        for rows, rule in self._by_grid(p):
+            part = c[rows, : p[rows][-1]]
+            batches = self._grid_errors(part, rule.values, rule)
+            parts[rows, 0] = np.concatenate([self.reduce(errors, rule.weights) for errors in batches])
+            parts[rows, 1] = self.reduce(self._extra_errors(part, rule), rule.extra_weights)
+        return self.reduce(parts, np.ones(2))
+
+    def _largest(self, c: Array, p: Indices, precision: type[np.floating] = np.float32) -> Array:
+        """Find the worst node in single precision, which is twice as fast; measure round it in double."""
+        unit, rough = self._magnitude or 1, np.empty(c.shape, precision)
+        places, own, found = [], np.empty(len(c), np.intp), 0
+        with np.errstate(over="ignore", invalid="ignore"):  # such a row is measured again below
+            np.multiply(c, 1 / unit, out=rough)
+            sizes = unit * np.sqrt(1.0 + np.einsum("ij,ij->i", rough, rough), dtype=float)
+            for rows, rule in self._by_grid(p):
+                values = (rule.values / unit).astype(precision)
+                batches = self._grid_errors(rough[rows, : p[rows][-1]], values, rule)
+                worst = np.concatenate([np.abs(e, out=e).argmax(axis=1) for e in batches])
+                nodes = np.unique(worst)
+                places.append(rule.grid.around(nodes))
+                own[rows], found = found + np.searchsorted(nodes, worst), found + len(nodes)
+        near = np.concatenate(places)
+        points = np.vstack([near.reshape(-1, near.shape[2]), rule.extra])
+        errors = np.abs(self.basis.evaluate(c, points) - call(self.target, points))
+        on_grid, at_peaks = np.split(errors, [found * near.shape[1]], axis=1)
+        largest = on_grid.reshape(len(c), found, -1)[np.arange(len(c)), own].max(axis=1)
+        largest = np.maximum(largest, at_peaks.max(axis=1, initial=0))
+        if precision is np.float32 and (faint := largest < FAINT * sizes).any():
+            largest[faint] = self._largest(c[faint, : p[faint][-1]], p[faint], np.float64)
+        return largest
+
+    @cached_property
+    def _magnitude(self) -> float:
+        rule = self.rule(self._size(0))
+        return float(np.abs(np.append(rule.values, rule.extra_values)).max())
+
+    def _withhold(self, errors: Array, uncertainty: Array) -> Array:
+        in_norm = uncertainty * self.basis.domain.measure ** (1 / self.q)
+        allowed = np.maximum(TOLERANCE * errors, NEGLIGIBLE * self._magnitude)
+        return np.where(in_norm <= allowed, errors, np.nan)
+
+
+_remembered = lru_cache(maxsize=8)(ErrorNorm)

@@ -1,0 +1,65 @@
+"""The data (X, y), checked, with coincident points merged."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Array, finite_vector
+from .bases import Basis
+from .errors import InputError
+from .linalg import Echelon
+
+AGREEMENT = 1e-12  # values at one point that differ by less, relative to max|y|, are one value
+CLOSE_PAIR = 1e-7  # a smaller q_X can pass for exact rank deficiency
+MAX_ENTRIES = 10**8  # of a design matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Distinct points with values y·unit, where max|y| is near 1 so that nothing overflows.
+
+    A point whose values disagree holds their mean and counts once for each: that is least squares.
+    """
+
+    X: Array
+    y: Array
+    unit: float
+    counts: Array
+
+    @classmethod
+    def of(cls, basis: Basis, X: ArrayLike, y: ArrayLike) -> "Samples":
+        points = require_basis(basis).domain.points(X)
+        distinct, group = basis.domain.distinct(points)
+        values = finite_vector(y, len(points), "y")
+        unit = math.ldexp(1, math.frexp(np.abs(values).max())[1] - 1)
+        values = values / unit
+        counts = np.bincount(group)
+        means = np.bincount(group, values) / counts
+        disagree = np.bincount(group, np.abs(values - means[group]) > AGREEMENT) > 0
+        return cls(distinct, means, unit, np.where(disagree, counts, 1.0))
+
+    @property
+    def consistent(self) -> bool:
+        return bool((self.counts == 1).all())
+
+    def echelon(self, basis: Basis, p: int) -> Echelon:
+        """The factored design of the first p modes."""
+        n = len(self.X)
+        if n * p > MAX_ENTRIES:
+            raise InputError(f"n·p may be at most {MAX_ENTRIES:,}, but n = {n:,} and p = {p:,}.")
+        A = np.asarray(basis.values(self.X, p), float)
+        if A.shape != (n, p) or not np.isfinite(A).all():
+            raise InputError(f"The basis must give finite values of shape {(n, p)}; got {A.shape}.")
+        pivots = basis.independent_modes(self.X)
+        if pivots is None and basis.domain.separation_radius(self.X) < CLOSE_PAIR:
+            pivots = np.arange(n)
+        root = np.sqrt(self.counts)
+        return Echelon.of(A if self.consistent else root[:, None] * A, root * self.y, pivots)
+
+
+def require_basis(basis: object) -> Basis:
+    if not isinstance(basis, Basis):
+        raise InputError(f"basis must be a Basis such as Fourier(d=1), not {basis!r}.")
+    return basis

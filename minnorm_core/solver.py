@@ -1,0 +1,140 @@
+"""f_p: the least-squares fit of smallest weighted norm among the first p modes."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import linalg
+from .arrays import Array, real_number, whole_number
+from .bases import Basis
+from .errors import InputError, PrecisionError
+from .interpolant import TOLERANCE, Interpolant, resolved
+from .limit import kernel_fit
+from .samples import Samples, require_basis
+from .weights import Weight
+
+MAX_P = 1_000_000
+MAX_SWEEP = 20_000
+MAX_RIDGE = 1e100
+EXACT_FIT = 1e-12  # a smaller residual, relative to the data, is interpolation
+
+
+def fit(
+    basis: Basis, weight: Weight, X: ArrayLike, y: ArrayLike, p: float, ridge: float = 0.0
+) -> Interpolant:
+    """argmin ‖f‖_ω among the minimisers of Σ(f(x_j) − y_j)² + ridge·‖f‖²_ω in span(φ_1 … φ_p).
+
+    That is least squares for p ≤ n and the minimum-norm interpolant for p ≥ p_X. At `p=math.inf`
+    it is the kernel interpolant. Raises PrecisionError if rounding may change it by over 1%.
+    """
+    samples, ridge = Samples.of(basis, X, y), checked_ridge(weight, ridge)
+    if isinstance(p, float) and p == math.inf:
+        return kernel_fit(basis, weight.kernel(basis), samples, ridge)
+    design = Design(basis, samples, whole_number(p, "p, if finite,", 1, MAX_P))
+    scale = weight.scale(basis, design.p)
+    (f,) = design.interpolants(linalg.solve(design.system, scale, ridge), scale, ridge)
+    if f is None:
+        raise PrecisionError(
+            f"float64 cannot resolve the fit with p = {design.p} on these {len(samples.X)} "
+            "samples: it is so ill-conditioned that rounding alone could change it by over 1%. "
+            "Move p away from n, spread the samples more evenly, or add a ridge."
+        )
+    return f
+
+
+def sweep(
+    basis: Basis, weight: Weight, X: ArrayLike, y: ArrayLike, p_max: int, ridge: float = 0.0
+) -> Iterator[Interpolant | None]:
+    """f_1, …, f_p_max for about the cost of the last; None where `fit` raises PrecisionError."""
+    design, ridge = Design.for_sweep(basis, X, y, p_max), checked_ridge(weight, ridge)
+    scale = weight.scale(basis, design.p)
+    blocks = itertools.chain(design.unweighted_blocks(ridge, scale), design.weighted_blocks(scale, ridge))
+    return (f for block in blocks for f in design.interpolants(block, scale, ridge))
+
+
+def sampling_number(basis: Basis, X: ArrayLike, p_max: int = MAX_SWEEP) -> int:
+    """p_X: the fewest modes that can interpolate any data on the distinct points of X.
+
+    Raises InputError if X is not a sampling set, or if more than `p_max` modes are needed.
+    """
+    points = require_basis(basis).domain.points(X)
+    samples = Samples.of(basis, points, np.zeros(len(points)))
+    if blind := basis.blind_spot(samples.X):
+        raise InputError(blind.reason)
+    n, p, pivots = len(samples.X), 0, basis.independent_modes(samples.X)
+    while pivots is None or len(pivots) < n:
+        if p >= p_max:
+            raise InputError(f"The first {p_max:,} modes cannot interpolate all data on these samples.")
+        p = min(max(3 * p, n), p_max)
+        pivots = samples.echelon(basis, p).pivots
+    return int(pivots[-1]) + 1
+
+
+def checked_ridge(weight: object, ridge: object) -> float:
+    if not isinstance(weight, Weight):
+        raise InputError(
+            f"weight must be a Weight such as Sobolev(s=2) or CustomWeight(function), not {weight!r}."
+        )
+    return real_number(ridge, "ridge", 0, MAX_RIDGE)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The first p modes at the samples, factored once for every weight."""
+
+    basis: Basis
+    samples: Samples
+    p: int
+
+    @classmethod
+    def for_sweep(cls, basis: Basis, X: ArrayLike, y: ArrayLike, p_max: int) -> "Design":
+        return cls(basis, Samples.of(basis, X, y), whole_number(p_max, "p_max", 1, MAX_SWEEP))
+
+    @cached_property
+    def system(self) -> linalg.Echelon:
+        return self.samples.echelon(self.basis, self.p)
+
+    def unweighted_blocks(self, ridge: float, scale: Array | None = None) -> list[linalg.Solutions]:
+        """The first fits, which are plain least squares whatever the weight."""
+        return [] if ridge else [linalg.least_squares_path(self.system, scale)]
+
+    def weighted_blocks(self, scale: Array, ridge: float) -> Iterator[linalg.Solutions]:
+        return linalg.minimum_norm_path(self.system, scale, ridge)
+
+    def uncertainty(self, block: linalg.Solutions) -> Array:
+        """The largest rounding error in each fit's values; infinite where it is over 1% of the fit."""
+        size = np.sqrt(np.einsum("ij,ij->i", block.coefficients, block.coefficients))
+        size = np.maximum(size, EXACT_FIT * self._root_measure / TOLERANCE)  # f = 0 is an answer
+        largest = block.uncertainty * self._peaks[block.p.start - 1 : block.p.stop - 1]
+        return np.where(block.uncertainty <= TOLERANCE * size, largest, np.inf)
+
+    def interpolants(
+        self, block: linalg.Solutions, scale: Array, ridge: float
+    ) -> Iterator[Interpolant | None]:
+        X, unit = self.samples.X, self.samples.unit
+        gains = np.asarray(block.weighted_gain)
+        for p, c, error, shift, gain in zip(
+            block.p, block.coefficients, self.uncertainty(block), block.shift, gains, strict=True
+        ):
+            if error == np.inf:
+                yield None
+                continue
+            exact = self.system.residuals[self.system.rank(p)] <= EXACT_FIT * len(X) ** 0.5
+            norm = resolved(float(np.linalg.norm(c[:p] / scale[:p])), shift * gain) * unit
+            interpolates = bool(exact and self.samples.consistent and not ridge)
+            yield Interpolant(self.basis, p, norm, interpolates, float(error * unit), X, c[:p] * unit)
+
+    @property
+    def _root_measure(self) -> float:
+        return self.basis.domain.measure**0.5
+
+    @cached_property
+    def _peaks(self) -> Array:
+        """max|f| / ‖c‖ at worst, for each p."""
+        values = self.basis.values(self.basis.domain.spread(3), self.p)
+        return np.sqrt(np.cumsum(np.square(values), axis=1).max(axis=0))

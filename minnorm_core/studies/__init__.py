@@ -1,0 +1,1 @@
+"""Experiments built on the solver, one claim of the paper each."""

@@ -1,0 +1,120 @@
+"""Weights ω, which define the norm ‖f‖² = Σ ω_k c_k² that picks one fit among many."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import kernels
+from .arrays import Array, finite_vector, real_number
+from .bases import Basis, Fourier, Modes, NTKHarmonics
+from .errors import InputError
+from .kernels.base import Pairwise
+
+MAX_SMOOTHNESS = 20
+MAX_SPREAD = 1e250  # of the weights; beyond it their squares leave float64's range
+
+
+class Weight(ABC):
+    @abstractmethod
+    def values(self, basis: Basis, p: int) -> Array:
+        """ω_1, …, ω_p."""
+
+    @abstractmethod
+    def kernel(self, basis: Basis) -> kernels.Kernel:
+        """Σ ω_k⁻¹ φ_k ⊗ φ_k. Raises InputError, saying why, if there is none."""
+
+    def has_kernel(self, basis: Basis) -> bool:
+        try:
+            self.kernel(basis)
+        except InputError:
+            return False
+        return True
+
+    def scale(self, basis: Basis, p: int) -> Array:
+        """ω^(−1/2): the size that the norm allows each coefficient."""
+        with np.errstate(over="ignore"):
+            omega = finite_vector(self.values(basis, p), p, "The weight")
+        if omega.min() <= 0:
+            raise InputError(f"The weight must be positive, but is not for mode {omega.argmin()}.")
+        if omega.min() < 1 / MAX_SPREAD or omega.max() > MAX_SPREAD * min(omega.min(), 1):
+            raise InputError("The weights span more than float64 can hold. Lower s or p.")
+        return omega**-0.5
+
+
+@dataclass(frozen=True)
+class _Smoothness(Weight):
+    s: float
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "s", real_number(self.s, "s", 0, MAX_SMOOTHNESS))
+
+
+class Sobolev(_Smoothness):
+    """ω = (1 + λ)^s, where λ is the mode's eigenvalue of the Laplacian."""
+
+    def values(self, basis: Basis, p: int) -> Array:
+        return (1 + basis.modes(p).eigenvalue) ** self.s
+
+    def kernel(self, basis: Basis) -> kernels.Kernel:
+        return kernels.sobolev_kernel(basis, self.s)
+
+
+class MixedSobolev(_Smoothness):
+    """ω = ∏_j (1 + 4π²k_j²)^s, on a torus."""
+
+    def values(self, basis: Basis, p: int) -> Array:
+        frequency = np.asarray(self._on_torus(basis).modes(p).frequency)
+        return (1 + np.square(2 * np.pi * frequency)).prod(axis=1) ** self.s
+
+    def kernel(self, basis: Basis) -> kernels.Kernel:
+        torus = self._on_torus(basis)
+        return Sobolev(self.s).kernel(torus) if torus.d == 1 else kernels.MixedKernel(torus, self.s)
+
+    def _on_torus(self, basis: Basis) -> Fourier:
+        if not isinstance(basis, Fourier):
+            raise InputError(f"MixedSobolev needs the Fourier basis, not {basis}.")
+        return basis
+
+
+@dataclass(frozen=True)
+class NTKWeight(Weight):
+    """The reciprocal Mercer eigenvalues of the neural tangent kernel of a two-layer ReLU network."""
+
+    def values(self, basis: Basis, p: int) -> Array:
+        d = self._dimension(basis)
+        degrees, index = np.unique(basis.modes(p).degree, return_inverse=True)
+        return 1 / np.array([kernels.ntk_eigenvalue(d, int(k)) for k in degrees])[index]
+
+    def kernel(self, basis: Basis) -> kernels.Kernel:
+        self._dimension(basis)
+        return kernels.ClosedForm(kernels.neural_tangent_kernel)
+
+    def _dimension(self, basis: Basis) -> int:
+        if not isinstance(basis, NTKHarmonics):
+            raise InputError(f"NTKWeight needs the NTKHarmonics basis, not {basis}.")
+        return basis.d
+
+
+@dataclass(frozen=True)
+class CustomWeight(Weight):
+    """Any positive `function` of the mode table.
+
+    For p = ∞, also give the sum of its series: `closed_form(X, Z)`, of shape (len(X), len(Z)).
+    """
+
+    function: Callable[[Modes], ArrayLike]
+    closed_form: Pairwise | None = None
+
+    def values(self, basis: Basis, p: int) -> Array:
+        return np.asarray(self.function(basis.modes(p)))
+
+    def kernel(self, basis: Basis) -> kernels.Kernel:
+        if self.closed_form is None:
+            raise InputError(
+                "p = ∞ needs a kernel, and this weight has none. Use a finite p, or give "
+                "CustomWeight a closed_form."
+            )
+        return kernels.ClosedForm(self.closed_form)

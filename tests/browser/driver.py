@@ -1,0 +1,186 @@
+"""A server on loopback and a page in Chromium, for the tests and the benchmarks."""
+
+import contextlib
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import psutil
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[2]
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
+expect.set_options(timeout=30_000)
+PLOTS = """(card) => {
+  const models = [...(window.Bokeh?.documents[0]?.all_models ?? [])]
+  return models.findLast((model) => model.css_classes?.includes(card))?.data.plots ?? []
+}"""
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def eventually(check, seconds=30):
+    """Retry an assertion until it holds."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return check()
+        except (AssertionError, IndexError, OSError):
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+
+
+class Server:
+    """A child process that listens on `port` while the context lasts."""
+
+    def __init__(self, command, port, path="/app", log=os.devnull, env=None, cwd=ROOT):
+        self.command, self.port, self.log, self.cwd = command, port, Path(log), cwd
+        self.url, self.env = f"http://127.0.0.1:{port}{path}", os.environ | (env or {})
+
+    @classmethod
+    def panel(cls, app, *arguments, **options):
+        port = free_port()
+        command = [sys.executable, "-m", "panel", "serve", str(app), "--address", "127.0.0.1"]
+        command += ["--port", str(port), "--allow-websocket-origin", f"127.0.0.1:{port}", *arguments]
+        return cls(command, port, f"/{Path(app).stem}", **options)
+
+    def __enter__(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(self.command, cwd=self.cwd, env=self.env, stdout=log, stderr=log)
+
+        def listening():
+            if self.process.poll() is not None:
+                raise RuntimeError(f"The server stopped:\n{self.output()}")
+            socket.create_connection(("127.0.0.1", self.port)).close()
+
+        eventually(listening, 90)
+        return self
+
+    def __exit__(self, *_):
+        family = self._family() if self.process.poll() is None else []
+        self.process.terminate()
+        for process in psutil.wait_procs(family, timeout=10)[1]:
+            process.kill()
+        self.process.wait()
+
+    def output(self):
+        return self.log.read_text()
+
+    def cpu_ms(self):
+        return 1e3 * sum(sum(process.cpu_times()[:2]) for process in self._family())
+
+    def memory_mb(self):
+        return sum(process.memory_full_info().pss for process in self._family()) / 1e6
+
+    def _family(self):
+        parent = psutil.Process(self.process.pid)
+        return [parent, *parent.children(recursive=True)]
+
+
+@contextlib.contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        yield browser
+        browser.close()
+
+
+class Page:
+    """The dashboard as a user reaches it: by role and label. `problems` lists script errors,
+    failed requests and requests to other hosts."""
+
+    def __init__(self, browser, url, size=(1366, 768), script="", cookies=()):
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]})
+        self.context.add_cookies(list(cookies))
+        self.tab, self.problems, host = self.context.new_page(), [], urlsplit(url).netloc
+        report = self.problems.append
+        self.tab.on("pageerror", lambda error: report(str(error)))
+        self.tab.on("console", lambda line: line.type == "error" and report(line.text))
+        self.tab.on(
+            "request", lambda r: r.url.startswith("http") and urlsplit(r.url).netloc != host and report(r.url)
+        )
+        self.tab.add_init_script(script)
+        self.tab.goto(url)
+
+    def close(self):
+        self.context.close()
+
+    def type(self, label, value):
+        box = self.tab.get_by_role("textbox", name=label)
+        box.fill(str(value))
+        box.press("Enter")
+
+    def slider(self, label):
+        return self.tab.get_by_role("slider", name=label)
+
+    def choose(self, label, value):
+        self.tab.get_by_role("combobox", name=label).select_option(value)
+
+    def click(self, label):
+        self.tab.get_by_role("button", name=label, exact=True).click()
+
+    def sees(self, text):
+        expect(self.tab.get_by_text(text).first).to_be_visible()
+
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.tab.evaluate("location.href")).query))
+
+    def has(self, **values):
+        """Wait until the address holds these values."""
+
+        def check():
+            assert self.query().items() >= {name: str(value) for name, value in values.items()}.items()
+
+        eventually(check)
+
+    def marks(self, card, chart=0):
+        """The data of each mark of one plot, as the browser holds them."""
+        script = f"""([card, chart]) => (({PLOTS})(card)[chart]?.renderers ?? []).map((renderer) =>
+            Object.fromEntries(Object.entries(renderer.data_source.data).map(
+              ([name, values]) => [name, JSON.stringify([...(name == "image" ? values[0] : values)])])))"""
+        return [
+            {k: _column(k, v) for k, v in mark.items()} for mark in self.tab.evaluate(script, [card, chart])
+        ]
+
+    def x_range(self, card, chart=0):
+        return self.tab.evaluate(
+            f"([card, i]) => (({{start, end}}) => [start, end])(({PLOTS})(card)[i].x_range)", [card, chart]
+        )
+
+    def pixel(self, card, x, y, chart=0):
+        """Where a point of a plot is on the screen."""
+        script = f"""([card, chart, x, y]) => {{
+          const view = Bokeh.index.get_one(({PLOTS})(card)[chart]), box = view.el.getBoundingClientRect()
+          return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)]
+        }}"""
+        return self.tab.evaluate(script, [card, chart, float(x), float(y)])
+
+    def drag(self, start, end):
+        self.tab.mouse.move(*start)
+        self.tab.mouse.down()
+        self.tab.mouse.move(*end, steps=6)
+        self.tab.mouse.up()
+
+
+def _column(name, text):
+    return json.loads(text) if name == "text" else np.array(json.loads(text), float)

@@ -1,0 +1,158 @@
+"""The main view: every control, every basis, and the link."""
+
+import math
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from minnorm_core import Experiment, catalog
+
+from .driver import eventually
+from .expected import shows
+
+DEFAULT = Experiment()
+
+
+def test_the_first_screen(visit):
+    page = visit()
+    shows(page, Experiment(n=35, p=73))
+    page.sees("more parameters help here")
+    errors = page.marks("error")[-1]["current weight"]
+    assert errors[34] > 1000 * errors[:34].min() and errors[34] > 1000 * errors[-1]
+    assert page.tab.evaluate(
+        "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+    ) == [1366, 768]
+    for card in ("error", "fit", "geometry"):
+        expect(page.tab.locator(f".card.{card} canvas").first).to_be_in_viewport(ratio=1)
+
+
+def test_every_control_moves_the_plots_and_the_address(visit):
+    page, experiment = visit(), DEFAULT
+    steps = [
+        (page.type, "Samples n", "n", 21),
+        (page.type, "Parameters p", "p", 12),
+        (page.type, "Parameters p", "p", 150),
+        (page.type, "Smoothness s", "s", 1.25),
+        (page.type, "Sampling seed", "seed", 4),
+        (page.choose, "Target", "target", "power"),
+        (page.type, "Target smoothness r", "r", 1.5),
+        (page.choose, "Sampler", "sampler", "jittered"),
+        (page.type, "Noise σ", "noise", 0.1),
+        (page.type, "Ridge ρ", "ridge", 0.001),
+        (page.type, "Error norm q", "q", 2),
+        (page.choose, "Basis", "basis", "legendre"),
+        (page.type, "Parameters p", "p", math.inf),
+    ]
+    for act, label, name, value in steps:
+        act(label, value)
+        experiment = experiment.changed(**{name: value})
+        shows(page, experiment)
+        page.has(**{name: value})
+    shows(visit(page.tab.url.split("?")[1]), experiment)
+
+
+def test_sliders_by_keyboard_and_mouse(visit):
+    page = visit()
+    page.slider("Parameters p").press("ArrowRight")
+    shows(page, DEFAULT.changed(p=74))
+    page.click("Parameters p, infinite")
+    page.sees("In the limit")
+    page.click("Parameters p, infinite")
+    page.has(p=74)
+    box = page.slider("Parameters p").bounding_box()
+    page.tab.mouse.move(box["x"] + box["width"] * 0.57, box["y"] + 10)
+    page.tab.mouse.down()
+    page.tab.mouse.move(box["x"] + box["width"] * 0.15, box["y"] + 10, steps=5)
+    page.sees("Under-parameterised")  # before the button is released
+    page.tab.mouse.up()
+
+
+def test_click_hover_and_zoom(visit):
+    page = visit()
+    shows(page, DEFAULT)
+    page.tab.mouse.click(*page.pixel("error", 12, 0.01))
+    shows(page, DEFAULT.changed(p=12))
+    page.tab.mouse.move(*page.pixel("error", 10, 0.01))
+    page.sees(f"{page.marks('error')[-1]['current weight'][9]:.3g}")
+    page.drag(page.pixel("fit", -0.2, 0), page.pixel("fit", 0.1, 1))
+    page.type("Sampling seed", 2)
+    shows(page, DEFAULT.changed(p=12, seed=2))
+    for chart in (0, 1):
+        np.testing.assert_allclose(page.x_range("fit", chart), [-0.2, 0.1], atol=0.01)
+
+
+def test_a_bad_value_gets_a_notice_and_the_others_apply(visit):
+    page = visit("n=%C2%B2&p=-3&s=<b>x</b>&seed=4&noise=5?x&target=kink&ridge=%ff")
+    shows(page, DEFAULT.changed(seed=4, target="kink"))
+    page.sees("n must be a whole number from 2 to 500, not '²'")
+    page.sees("not '<b>x</b>'")
+    page.type("Samples n", 9000)
+    page.sees("not 9000")
+    expect(page.tab.get_by_role("textbox", name="Samples n")).to_have_value("35")
+
+
+def test_withheld_values_and_missing_limits_are_explained(visit):
+    page = visit("basis=legendre&sampler=equispaced&n=80&p=80")
+    page.sees("float64 cannot resolve")
+    eventually(lambda: next(m for m in page.marks("error") if m.get("text") == ["withheld: beyond float64"]))
+    page.type("Smoothness s", 1)
+    page.type("Parameters p", "inf")
+    page.sees("converges only for s > 1")
+
+
+def test_an_exact_fit_still_plots(visit):
+    page = visit("target=polynomial&sampler=equispaced&p=9")
+    shows(page, DEFAULT.changed(target="polynomial", sampler="equispaced", p=9))
+    assert 0 < page.marks("error")[-2]["y"] < 1e-13
+
+
+@pytest.mark.parametrize(
+    ("basis", "d"),
+    [(name, d) for name, space in catalog.BASES.items() for d in space.dimensions[:2]]
+    + [("fourier", 6), ("ntk", 8)],
+)
+def test_every_basis(visit, basis, d):
+    page = visit("s=4&sampler=chebyshev")
+    page.choose("Basis", basis)
+    page.has(basis=basis)
+    if d != catalog.BASES[basis].dimensions[0]:
+        page.type("Dimension d", d)
+    shows(page, Experiment(s=4, sampler="chebyshev").changed(basis=basis, d=d))
+
+
+def test_images_on_the_torus_and_a_slice(visit):
+    pixels = np.stack(np.meshgrid(*[(np.arange(128) + 0.5) / 128 - 0.5] * 2), axis=-1).reshape(-1, 2)
+    for query, points in [
+        ({"d": 2, "weight": "mixed"}, pixels),
+        ({"d": 3, "axis": 2, "offset": 0.25}, np.insert(pixels, 0, 0.25, axis=1)),
+    ]:
+        page = visit("target=analytic&" + "&".join(f"{k}={v}" for k, v in query.items()))
+        experiment = Experiment(target="analytic", d=query["d"], weight=query.get("weight", "sobolev"))
+        shows(page, experiment)
+        target, fit = (experiment.problem.target(points), experiment.problem.fit(73, experiment.seed)(points))
+        for chart, expected in enumerate([target, fit, np.abs(fit - target)]):
+            np.testing.assert_allclose(page.marks("fit", chart)[0]["image"], expected, atol=0.03)
+
+
+def test_the_globe_turns(visit):
+    page = visit("basis=harmonics&latitude=0")
+    page.choose("View", "globe")
+
+    def centre():
+        return page.marks("fit")[0]["image"].reshape(160, 160)[79:81, 79:81].mean()
+
+    eventually(lambda: np.testing.assert_equal(page.marks("fit")[0]["image"].size, 160**2))
+    assert centre() == pytest.approx(1, abs=0.01)  # the top of Runge's bump faces us
+    x, y = page.pixel("fit", 0, 0)
+    page.drag((x, y), (x - 100, y))
+    page.has(longitude=60, latitude=0)
+    eventually(lambda: np.testing.assert_allclose(centre(), 1 / (1 + 25 / 4), atol=0.01))
+
+
+def test_the_ntk_explains_itself(visit):
+    page = visit("basis=ntk&sampler=antipodal")
+    page.sees("antipodal pairs whose directions are linearly dependent")
+    expect(page.slider("Smoothness s")).to_be_disabled()
+    page.slider("Smoothness s").hover()
+    page.sees("The NTK's weights are fixed")
