@@ -5,8 +5,7 @@ PORT ?= 5006
 .PHONY: run test bench browser lock
 
 run: .venv/installed
-	$(BIN)/panel serve app --address 127.0.0.1 --port $(PORT) \
-		--allow-websocket-origin localhost:$(PORT) --allow-websocket-origin 127.0.0.1:$(PORT)
+	$(BIN)/minnorm serve --port $(PORT)
 
 test: .venv/dev-installed browser
 	$(BIN)/ruff check .

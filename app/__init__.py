@@ -1,1 +1,15 @@
 """The dashboard. Use relative imports only: `panel serve` loads this package under its own name."""
+
+from typing import Any
+
+
+def notebook(**settings: Any) -> Any:
+    """The dashboard for a Jupyter cell. Settings are named as in a link; `.state.experiment` follows it."""
+    import panel as pn
+
+    from .dashboard import Dashboard
+    from .setups import Setup
+    from .state import State
+
+    pn.extension()
+    return Dashboard(State(setup=Setup().changed(**settings)))

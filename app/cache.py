@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from minnorm_core import Experiment
+
 T = TypeVar("T")
 OVERHEAD = 200  # bytes for any object
 
@@ -37,7 +39,7 @@ class Cache:
             future = self._running.setdefault(key, mine)
         if future is mine:
             try:
-                mine.set_result(self._keep(key, function(*args)))
+                mine.set_result(self.put(function, args, function(*args)))
             except Exception as error:  # handed to every waiter, and not kept
                 mine.set_exception(error)
             finally:
@@ -45,9 +47,11 @@ class Cache:
                     del self._running[key]
         return future.result()
 
-    def _keep(self, key: Hashable, value: T) -> T:
-        size = footprint((key, value), set())
+    def put(self, function: Callable[..., Any], args: tuple[Hashable, ...], value: T) -> T:
+        key = function, args
+        size = footprint((args, value), set())
         with self._lock:
+            self.bytes -= self._done.pop(key, (None, 0))[1]
             self._done[key] = value, size
             self.bytes += size
             while self.bytes > self.max_bytes:
@@ -60,6 +64,8 @@ def footprint(value: object, seen: set[int]) -> int:
     if isinstance(value, float | int | None) or id(value) in seen:
         return 8
     seen.add(id(value))
+    if isinstance(value, Experiment):  # walking its objects would cost more than most lookups
+        return 20 * OVERHEAD + 32 * len(value.points) + footprint(value.data, seen)
     if isinstance(value, np.ndarray):
         return OVERHEAD + (value.nbytes if value.base is None else footprint(value.base, seen))
     if isinstance(value, str | bytes):

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from minnorm_core.arrays import Array
 
+from .markup import plain
+
 FLOOR = 1e-16  # where a log axis draws zero
 
 
@@ -154,14 +156,31 @@ class Figure:
     note: str = field(default="")
 
 
-def log_limits(*values: ArrayLike, most: float = 1e14) -> tuple[float, float]:
+def series(
+    x: Axis,
+    y_label: str,
+    at: ArrayLike,
+    lines: Mapping[str, tuple[ArrayLike, str, str]],
+    *more: Mark,
+    most: float = 1e22,
+    caption: str = "",
+) -> Chart:
+    """Curves on a log axis, by label: (values, colour, dash). All of them can be read on hover."""
+    y = log_limits(*(values for values, _, _ in lines.values()), most=most)
+    drawn = (line(at, values, colour, label, 2.25, dash) for label, (values, colour, dash) in lines.items())
+    table = {x.label.split()[-1]: at} | {plain(label): values for label, (values, _, _) in lines.items()}
+    read = readings(at, np.full(np.size(at), height(y, 0.5)), table)
+    return Chart((*more, *drawn, read), x, Axis(y_label, y, log=True), caption)
+
+
+def log_limits(*values: ArrayLike, most: float = 1e22) -> tuple[float, float]:
     """Limits in half decades that hold the values, so that they seldom move."""
-    flat = np.concatenate([np.ravel(np.asarray(v, float)) for v in values])
-    flat = np.clip(flat[np.isfinite(flat)], FLOOR, most)
+    flat = np.concatenate([np.empty(0), *(np.ravel(np.asarray(v, float)) for v in values)])
+    flat = np.where(flat == 0, FLOOR, flat)[np.isfinite(flat)].clip(1e-30, most)
     if not len(flat):
         return 1e-3, 10.0
     low, high = 2 * np.log10([flat.min() / 1.3, flat.max() * 1.3])
-    return 10 ** (math.floor(low) / 2), 10 ** (max(math.ceil(high), math.floor(low) + 5) / 2)
+    return 10 ** (math.floor(low) / 2), 10 ** (max(math.ceil(high), math.floor(low) + 2) / 2)
 
 
 def padded(values: ArrayLike, margin: float = 0.05) -> tuple[float, float]:

@@ -1,16 +1,23 @@
 """The few custom components that the page is made of. Their scripts and styles are in static/.
 
-This is the only module that touches private attributes of Panel.
+This is the only module that touches private attributes of Panel and Bokeh.
 """
 
+import base64
+import json
+import logging
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar
 
 import panel as pn
 import param
+from bokeh.core.validation import silence
+from bokeh.core.validation.warnings import EMPTY_LAYOUT
 from panel.custom import JSComponent
 
 STATIC = Path(__file__).parent / "static"
+Message = dict[str, Any]
 
 
 def static(name: str) -> str:
@@ -19,42 +26,63 @@ def static(name: str) -> str:
 
 class _Component(JSComponent):
     _priority_changes: ClassVar[list[str]] = ["value"]  # Panel would otherwise wait 50 ms
-
     _bundle_path = None  # there is none, and Panel would search the disk for it on every use
 
     margin = param.Parameter(default=0)
 
+    def listen(self, handler: Callable[[Message], None]) -> None:
+        """Call `handler` with each message from the browser. One that our scripts never send is dropped."""
+
+        def receive(event: Any) -> None:
+            try:
+                with pn.io.hold():
+                    handler(json.loads(event.data))
+            except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+                logging.getLogger("minnorm").warning("Dropped a malformed message: %.200r", error)
+
+        self.on_msg(receive)
+
 
 class Html(_Component):
-    """Markup that changes without a new layout of the page. Its buttons send their `data-action`."""
+    """Markup that changes without a new layout of the page; see markup.js for its messages."""
 
     html = param.String()
     _esm = static("markup.js") + "export const render = ({ model, el }) => showMarkup(model, el)"
     _stylesheets: ClassVar[list[str]] = [static("text.css")]
 
 
-class Slider(_Component):
-    """A number that can be dragged or typed. Typed text is sent as a message, to be read on the server."""
+class Sheet(Html):
+    """Markup with forms and lessons in it."""
+
+    _stylesheets: ClassVar[list[str]] = [static("text.css") + static("sheet.css")]
+
+
+class Control(_Component):
+    """Typed text is sent as a message, to be read on the server. Each script describes its `spec`."""
 
     label = param.String()
-    value = param.Number()
-    spec = param.Dict(default={})  # see slider.js
+    value = param.Parameter()
+    spec = param.Dict(default={})
+    _stylesheets: ClassVar[list[str]] = [static("control.css")]
+
+
+class Slider(Control):
     _esm = static("slider.js")
-    _stylesheets: ClassVar[list[str]] = [static("control.css")]
 
 
-class Menu(_Component):
-    label = param.String()
-    value = param.String()
-    spec = param.Dict(default={})  # see menu.js
+class Menu(Control):
     _esm = static("menu.js")
-    _stylesheets: ClassVar[list[str]] = [static("control.css")]
+
+
+class TextField(Control):
+    _esm = static("text-field.js")
 
 
 class Plots(_Component):
-    """A heading over the charts of one figure; see live.py. Gestures are sent as JSON messages."""
+    """A heading over the charts of one figure; see live.py. Gestures are sent as messages."""
 
     html = param.String()
+    busy = param.Boolean()
     templates = param.Parameter()
     base = param.Parameter()
     patch = param.Parameter()
@@ -63,11 +91,16 @@ class Plots(_Component):
     _stylesheets: ClassVar[list[str]] = [static("text.css") + static("figure.css")]
 
 
-class Address(_Component):
-    """Keeps the browser's address in step, without filling its history."""
-
+class Browser(_Component):
     query = param.String()
-    _esm = static("address.js")
+    served = param.Boolean()  # in a notebook, the address is not ours
+    _esm = static("browser.js")
+
+    def download(self, name: str, content: bytes) -> None:
+        self._send_msg({"name": name, "content": base64.b64encode(content).decode()})
+
+    def stash(self, saved: str) -> None:
+        self._send_msg({"stash": saved})
 
 
 def send_without_delay(document: Any) -> None:
@@ -77,6 +110,7 @@ def send_without_delay(document: Any) -> None:
 
 
 LAYOUT = static("layout.css")
+silence(EMPTY_LAYOUT)  # a closed drawer is empty
 
 
 def box(kind: str, *children: Any) -> pn.Column:

@@ -1,42 +1,107 @@
 """The page: a header, the controls, and the view they drive."""
 
 from html import escape
+from typing import Any
 
 import panel as pn
 
-from . import url
-from .components import LAYOUT, Address, Html, box
+from . import saved, url
+from .components import LAYOUT, Html, Message, box
+from .jobs import HEAVY, Latest
 from .markup import button
+from .setups import Setup
 from .state import State
 from .views.controls import Controls
 from .views.explore import Explore
+from .views.header import Header
+from .views.lesson import LessonBand, current, go_to
+from .views.page import Page, View
+from .views.study import StudyView
 
-HEADER = (
-    "<header><h1>min<span>norm</span></h1>"
-    '<p class="tagline">Why a model with more parameters than data can still generalise</p></header>'
+NO_TABLE = (
+    "This link was made with an uploaded table, which a link cannot carry. Upload it under “Your data”."
 )
 
 
 class Dashboard(pn.viewable.Viewer):
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.state = state
-        self._address = Address(css_classes=["address"])
-        self._notices = Html(css_classes=["notices"])
-        self._notices.on_msg(lambda event: state.tell())
-        header = Html(html=HEADER, css_classes=["header"])
-        self._page = box("page", header, Controls(state), Explore(state), self._notices, self._address)
-        state.param.watch(self._sync, ["experiment", "display", "notices"])
-        self._sync()
+        self.state, self._page = state, Page(state)
+        self._header = Header(self._page)
+        self._lesson: LessonBand | None = None
+        self._views: dict[str, View] = {}
+        self._shown: Setup | None = None
+        self._stage, self._notices = box("stage"), Html(css_classes=["notices"])
+        self._notices.listen(lambda message: state.tell())
+        self._stashing = Latest[str](self._page.browser.stash, state.tell, shared=False)
+        self._resuming = Latest[Setup](self._resume, state.tell, shared=False)
+        self._page.browser.listen(self._offered_table)
+        parts = (
+            self._header.bar,
+            self._header.drawer,
+            Controls(state),
+            self._stage,
+            self._notices,
+            self._page.browser,
+        )
+        self._root = box("page", *parts)
+        state.follow(self._sync)
+
+    @classmethod
+    def from_link(cls, given: dict[str, str]) -> "Dashboard":
+        setup, problems = url.restore(given)
+        state = State(setup=setup)
+        if "n" not in given and (
+            found := current(state)
+        ):  # a short link to a lesson leaves the settings to it
+            go_to(state, setup.display.lesson, found[0], setup.display.step)
+        state.tell(*(f"Part of the link was ignored. {problem}" for problem in problems))
+        return cls(state)
 
     def __panel__(self) -> pn.Column:
-        return self._page
+        return self._root
 
-    def _sync(self, *_: object) -> None:
-        self._address.query = url.query(self.state)
-        self._page.stylesheets = [LAYOUT, self.state.display.look.css()]
+    def _sync(self) -> None:
+        setup, before, self._shown = self.state.setup, self._shown, self.state.setup
         lines = "".join(f"<p>{escape(notice)}</p>" for notice in self.state.notices)
         close = button("×", "dismiss", title="Dismiss")
         self._notices.html = (
             f'<div class="notice" role="alert"><div>{lines}</div>{close}</div>' if lines else ""
         )
+        if before and before.display.view != setup.display.view:
+            self._views[before.display.view].pause()
+        if (name := setup.display.view) not in self._views:
+            self._views[name] = Explore(self._page) if name == "explore" else StudyView(self._page, name)
+        self._views[name].refresh()
+        self._header.refresh()
+        if not before or before.display != setup.display:
+            self._arrange(self._views[name])
+        self._page.browser.query = url.query(setup)
+        if (
+            before
+            and before.experiment.data != setup.experiment.data
+            and url.texts(setup).get("data") == url.OWN_DATA
+        ):
+            self._stashing.request(HEAVY, saved.save, Setup(setup.experiment))
+
+    def _arrange(self, view: View) -> None:
+        parts: list[Any] = [view.__panel__()]
+        style = self.state.display.look.css()
+        if self.state.display.lesson:
+            self._lesson = self._lesson or LessonBand(self.state)
+            self._lesson.refresh()
+            parts.insert(0, self._lesson.__panel__())
+            style += f":host{{--watch-{self._lesson.watch}:3px}}"
+        if parts != self._stage.objects:
+            self._stage.objects = parts
+        self._root.stylesheets = [LAYOUT, style]
+
+    def _offered_table(self, message: Message) -> None:
+        """After a reload, the browser hands back the table that this tab had uploaded."""
+        if message["value"]:
+            self._resuming.request(HEAVY, saved.load, message["value"])
+        else:
+            self.state.tell(NO_TABLE)
+
+    def _resume(self, stashed: Setup) -> None:
+        self.state.become(self.state.setup.changed(data=stashed.experiment.data))

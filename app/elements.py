@@ -13,12 +13,21 @@ from bokeh.core.properties import value
 from bokeh.core.serialization import Serializer
 
 from .chart import Chart, Style
-from .theme import FONT, Look, ramp
+from .theme import DASHES, FONT, Look, ramp
 
 hv.Store.set_current_backend("bokeh")
 hv.renderer("bokeh").webgl = False  # twice as slow as the canvas where there is no GPU
-DASHES = {"solid": "solid", "dashed": [7, 4], "dotted": [2, 3], "dashdot": [8, 3, 2, 3], "long": [14, 4]}
-GESTURES = {"": [], "tap": ["tap"], "turn": ["panstart", "pan"]}  # the events that each reports
+# The events that each gesture reports.
+GESTURES = {"": [], "tap": ["tap"], "turn": ["panstart", "pan"], "edit": ["tap", "panstart", "pan"]}
+# Bokeh's own ticks turn linear within two decades.
+LOG_TICKS = """
+    const [low, high] = [cb_data.start, cb_data.end].map(Math.log10), stride = Math.ceil((high - low) / 6)
+    const steps = high - low > 1.9 ? [1] : high - low > 0.7 ? [1, 2, 5] : [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8]
+    const ticks = []
+    for (let k = Math.floor(low / stride) * stride; k <= high; k += stride)
+      for (const step of steps) ticks.push(Number(`${step}e${k}`))
+    return ticks.filter((tick) => tick >= cb_data.start && tick <= cb_data.end)
+"""
 READING = """
     if (Number.isNaN(value)) return "withheld"
     return Number.isInteger(value) && value < 1e6 ? `${value}` : value.toPrecision(3)
@@ -80,7 +89,7 @@ def _element(style: Style, look: Look) -> hv.Element:
     match style.kind:
         case "line":
             return hv.Curve(point).opts(
-                line_width=size, line_dash=DASHES[style.shape], line_join="round", **paint
+                line_width=size, line_dash=list(DASHES[style.shape]) or "solid", line_join="round", **paint
             )
         case "dots":
             return hv.Scatter(point).opts(
@@ -111,7 +120,7 @@ def _add_tools(plot: models.Plot, layout: Layout) -> None:
                 visible=False,
             )
             tools.append(hover)
-    drag = None if layout.gesture == "turn" else zoom
+    drag = None if "pan" in GESTURES[layout.gesture] else zoom
     plot.toolbar = models.Toolbar(tools=tools, logo=None, autohide=True, active_drag=drag)
     plot.update(toolbar_location="above", toolbar_inner=True)
 
@@ -137,6 +146,9 @@ def _dress(plot: models.Plot, layout: Layout) -> None:
         for part in ("major_label", "axis_label"):
             text = {"font": FONT, "font_size": size, "font_style": "normal", "color": look.colour("muted")}
             axis.update(**{f"{part}_text_{name}": setting for name, setting in text.items()})
+    for axis, grid, log in zip(plot.axis, plot.grid, layout.log, strict=False):
+        if log:
+            axis.ticker = grid.ticker = models.CustomJSTicker(major_code=LOG_TICKS)
     if layout.log and layout.log[0]:
         plot.xaxis[0].formatter.min_exponent = 4
     if layout.log:

@@ -6,91 +6,120 @@ from typing import Any
 
 from minnorm_core import Experiment, catalog
 from minnorm_core.domains import Sphere
-from minnorm_core.experiment import MENUS
 
-from .display import PROJECTIONS, Display
+from .config import CONFIG
+from .display import PROJECTIONS
+from .setups import Setup
 
-Test = Callable[[Experiment, Display], bool]
+Track = Callable[[Experiment], dict[str, Any]]
+Options = Callable[[Experiment], dict[str, str]]
 
 
 @dataclass(frozen=True)
 class Field:
-    """A slider if it has a `track`, and a menu otherwise. `title` and `help` may hold $…$."""
+    """A slider if it has a `track`, a menu if it has `options`, else a text. Prose may hold $…$."""
 
     title: str
     help: str
-    track: Callable[[Experiment], dict[str, Any]] | None = None
-    shown: Test = lambda experiment, display: True
-    idle: str = ""  # why it has no effect, in an experiment that does not use it
+    track: Track | None = None
+    shown: Callable[[Setup], bool] = lambda setup: True
+    idle: Callable[[Experiment], str] = lambda experiment: ""  # why it has no effect now
+    options: Options | None = None
 
 
-def options(name: str, experiment: Experiment) -> dict[str, str]:
-    if name in MENUS:
-        return {key: entry.label for key, entry in experiment.options(name).items()}
-    return PROJECTIONS if name == "projection" else {key: space.label for key, space in catalog.BASES.items()}
-
-
-def _even(low: float, high: float, step: float) -> Callable[[Experiment], dict[str, Any]]:
+def _even(low: float, high: float, step: float) -> Track:
     return lambda experiment: {"low": low, "high": high, "step": step}
+
+
+def _entries(menu: str) -> Options:
+    return lambda e: {
+        name: entry.label for name, entry in e.options(menu).items() if entry.uses != "points" or e.points
+    }
+
+
+def _bases(experiment: Experiment) -> dict[str, str]:
+    names = dict(catalog.bases_on(experiment.data.domain)) if experiment.data else catalog.BASES
+    return {name: catalog.BASES[name].label for name in names}
 
 
 def _dimensions(experiment: Experiment) -> dict[str, Any]:
     allowed = catalog.BASES[experiment.basis].dimensions
-    return {"low": allowed[0], "high": allowed[-1], "step": 1}
+    return {"low": allowed[0], "high": min(allowed[-1], CONFIG.max_d), "step": 1}
 
 
-def _sphere(experiment: Experiment, display: Display) -> bool:
-    return isinstance(experiment.problem.basis.domain, Sphere)
+def _unless_used(name: str, reason: str) -> Callable[[Experiment], str]:
+    return lambda experiment: "" if experiment.uses(name) else reason
 
 
-def _globe(experiment: Experiment, display: Display) -> bool:
-    return _sphere(experiment, display) and display.projection == "globe"
+def _synthetic(setup: Setup) -> bool:
+    return setup.experiment.data is None
 
 
-def _sliced(experiment: Experiment, display: Display) -> bool:
-    return experiment.problem.basis.domain.dim > 2
+def _sphere(setup: Setup) -> bool:
+    return setup.display.view == "explore" and isinstance(setup.experiment.problem.basis.domain, Sphere)
+
+
+def _globe(setup: Setup) -> bool:
+    return _sphere(setup) and setup.display.projection == "globe"
+
+
+def _sliced(setup: Setup) -> bool:
+    return setup.display.view == "explore" and setup.experiment.problem.basis.domain.dim > 2
 
 
 MAIN = {
     "n": Field(
         "Samples $n$",
         "How many points the model sees.",
-        lambda e: {"low": 2, "high": 500, "step": 1, "pivot": -30},
+        lambda e: {"low": 2, "high": CONFIG.max_n, "step": 1, "pivot": -30},
+        idle=lambda e: (
+            f"You placed these {len(e.points)} samples by hand. Choose a sampler to vary $n$."
+            * e.uses("points")
+        ),
     ),
     "p": Field(
         "Parameters $p$",
         r"How many basis functions the model may use. The track is stretched round $n$; $\infty$ gives the"
         r" kernel interpolant.",
-        lambda e: {"low": 1, "high": 2000, "step": 1, "pivot": e.n, "mark": "n"},
+        lambda e: {"low": 1, "high": CONFIG.max_p, "step": 1, "pivot": e.n, "mark": "n"},
     ),
     "s": Field(
         "Smoothness $s$",
         "How dearly the norm charges for fast oscillation. At 0, every frequency costs the same.",
         _even(0, 6, 0.25),
-        idle="The NTK's weights are fixed. Choose the Sobolev weight to vary $s$.",
+        idle=_unless_used("s", "The NTK's weights are fixed. Choose the Sobolev weight to vary $s$."),
     ),
     "seed": Field(
         "Sampling seed",
         "Which random draw of the samples and their noise is shown.",
         _even(0, 200, 1),
-        idle="Nothing is random with this sampler and no noise.",
+        idle=_unless_used("seed", "Nothing is random with this sampler and no noise."),
     ),
-    "basis": Field("Basis", "The functions that fits are built from, and the domain they live on."),
+    "draws": Field(
+        "Draws",
+        "How many seeds are used, counting on from the one above.",
+        lambda e: {"low": 1, "high": CONFIG.max_draws, "step": 1, "pivot": -20},
+        lambda setup: setup.display.view in ("draws", "peak"),
+    ),
+    "basis": Field(
+        "Basis", "The functions that fits are built from, and the domain they live on.", options=_bases
+    ),
     "d": Field(
         "Dimension $d$",
         "How many coordinates a point has. Fourier with 1 is the circle; harmonics with 3 live on the"
         " ordinary sphere.",
         _dimensions,
-        lambda e, _: len(catalog.BASES[e.basis].dimensions) > 1,
+        lambda setup: _synthetic(setup) and len(catalog.BASES[setup.experiment.basis].dimensions) > 1,
     ),
     "weight": Field(
         "Weight",
         "The price of each basis function in the norm.",
-        shown=lambda e, _: len(e.options("weight")) > 1,
+        shown=lambda setup: len(setup.experiment.options("weight")) > 1,
+        options=_entries("weight"),
     ),
 }
 VIEWING = {
-    "projection": Field("View", "Drag a globe to turn it.", shown=_sphere),
+    "projection": Field("View", "Drag a globe to turn it.", shown=_sphere, options=lambda e: PROJECTIONS),
     "longitude": Field("Longitude", "The meridian that faces you.", _even(-180, 180, 5), _globe),
     "latitude": Field("Latitude", "The parallel that faces you.", _even(-90, 90, 5), _globe),
     "axis": Field(
@@ -107,14 +136,23 @@ VIEWING = {
     ),
 }
 FURTHER = {
-    "target": Field("Target", "The function $f$ that the samples come from."),
+    "target": Field(
+        "Target", "The function $f$ that the samples come from.", shown=_synthetic, options=_entries("target")
+    ),
+    "formula": Field(
+        "Formula",
+        "Such as abs(sin(3*pi*x)) or x^2 + (x > 0). Use x, y, z or x1, x2, … for the coordinates.",
+        shown=lambda setup: setup.experiment.uses("formula"),
+    ),
     "r": Field(
         "Target smoothness $r$",
         "How many derivatives the target has.",
         _even(0.5, 6, 0.25),
-        lambda e, _: e.uses("r"),
+        lambda setup: setup.experiment.uses("r") or setup.display.view == "dimension",
     ),
-    "sampler": Field("Sampler", "How the sample points are placed."),
+    "sampler": Field(
+        "Sampler", "How the sample points are placed.", shown=_synthetic, options=_entries("sampler")
+    ),
     "noise": Field(
         r"Noise $\sigma$",
         "The standard deviation of Gaussian noise in each sample's value.",

@@ -9,7 +9,7 @@ from .chart import FLOOR, Figure, Mark
 from .elements import Layout, template
 from .theme import Look
 
-CEILING = 1e30  # data travel as float32
+CEILING = 1e37  # data travel as float32
 
 
 class Frames:
@@ -63,7 +63,7 @@ def _packed(figure: Figure, chosen: range | list[int]) -> dict[str, Any]:
         for name, values in mark.data.items():
             if name != "text":
                 array = np.asarray(values, float)
-                arrays.append(np.maximum(array, FLOOR) if log and name == "y" else array.ravel())
+                arrays.append(np.where(array <= 0, FLOOR, array) if log and name == "y" else array.ravel())
                 columns[name], start = (f"{start} {' '.join(map(str, array.shape))}", start + array.size)
         index.append([i, columns, mark.data.get("text"), list(map(float, mark.limits))])
     numbers = np.concatenate(arrays).clip(-CEILING, CEILING).astype(np.float32)

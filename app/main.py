@@ -4,14 +4,13 @@ from functools import partial
 
 import panel as pn
 
-from . import url
 from .components import send_without_delay
 from .dashboard import Dashboard
 
 document = pn.state.curdoc
-path = document.session_context.request.path
-document.template_variables.update(
-    static="static" if path.endswith("/") else "app/static", app_favicon="", apple_icon=""
-)
+static = "static" if document.session_context.request.path.endswith("/") else "app/static"
+document.template_variables.update(static=static, app_favicon="", apple_icon="")
 pn.state.onload(partial(send_without_delay, document))
-Dashboard(url.restore(pn.state.session_args)).servable(title="minnorm: double descent", location=False)
+link = {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()}
+Dashboard.from_link(link).servable(title="minnorm: double descent", location=False)
+document.config.reconnect_session = False  # the page reloads instead, which also works on another server

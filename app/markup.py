@@ -2,12 +2,16 @@
 
 import math
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from html import escape
+from typing import Any
 
 from latex2mathml.converter import convert
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+SYMBOLS = {"infty": "∞", "|": "‖", "rho": "ρ", "sigma": "σ", "alpha": "α", "approx": "≈"}
 
 
 @lru_cache(maxsize=1024)
@@ -16,6 +20,7 @@ def mathml(latex: str) -> str:
     return convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
 
 
+@lru_cache(maxsize=1024)
 def rich(text: str) -> str:
     """Our own prose as HTML, with $…$ set as mathematics. Never for a user's text."""
     parts = text.split("$")
@@ -24,7 +29,7 @@ def rich(text: str) -> str:
 
 def plain(text: str) -> str:
     """The same prose with its mathematics flattened, for files and screen readers."""
-    for command, symbol in {"infty": "∞", "|": "‖", "rho": "ρ", "sigma": "σ", "alpha": "α"}.items():
+    for command, symbol in SYMBOLS.items():
         text = text.replace("\\" + command, symbol)
     return re.sub(r"\\[a-z]+(?=\{)|\\[,;]|[${}\\]", "", text)
 
@@ -51,8 +56,25 @@ def term(label: str, meaning: str) -> str:
     )
 
 
-def button(label: str, action: str, pressed: bool | None = None, title: str = "") -> str:
-    """A button of an `Html` component. `label` is HTML."""
+def button(label: str, action: str, pressed: bool | None = None, title: str = "", hint: str = "") -> str:
+    """A button of an `Html` component. `label` is HTML; `title` names one whose label is a symbol."""
     state = "" if pressed is None else f' aria-pressed="{str(pressed).lower()}"'
     name = f' title="{escape(title)}" aria-label="{escape(title)}"' if title else ""
+    name += f' title="{escape(hint)}"' if hint else ""
     return f'<button type="button" data-action="{escape(action)}"{state}{name}>{label}</button>'
+
+
+def file_button(label: str, action: str, accept: str, limit: int) -> str:
+    field = f'<input type="file" data-action="{action}" data-limit="{limit}" accept="{accept}">'
+    return f'<label class="file">{label}{field}</label>'
+
+
+def menu(label: str, action: str, options: Mapping[Any, str], chosen: object) -> str:
+    items = "".join(
+        f'<option value="{escape(str(key))}"{" selected" * (key == chosen)}>{escape(text)}</option>'
+        for key, text in options.items()
+    )
+    return (
+        f'<label>{escape(label)}<select data-action="{escape(action)}"'
+        f' aria-label="{escape(label)}">{items}</select></label>'
+    )

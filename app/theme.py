@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from bokeh import palettes
-
 FONT = "'Source Sans 3', system-ui, sans-serif"
+DASHES = {"solid": (), "dashed": (7, 4), "dotted": (2, 3), "dashdot": (8, 3, 2, 3), "long": (14, 4)}
 
 COLOURS = {  # role: (light, dark)
     "page": ("#f3f4f6", "#12161c"),
@@ -50,4 +49,6 @@ class Look:
 @cache
 def ramp(name: str) -> list[str]:
     """A perceptually uniform colour map."""
+    from bokeh import palettes  # slow to import, and the command line never needs it
+
     return list(getattr(palettes, f"{name.capitalize()}256"))

@@ -1,23 +1,28 @@
 """Minimum weighted norm and kernel interpolation, after Weilin Li (2021)."""
 
-from . import catalog, samplers, targets
+from . import catalog, samplers, studies, targets
 from .bases import Basis, Fourier, Harmonics, Legendre, Modes, NTKHarmonics
+from .curve import ErrorCurve, error_curve, error_curves
+from .dataset import DataProblem, Dataset
 from .domains import Domain, Interval, Sphere, Torus
 from .errors import InputError, PrecisionError
 from .experiment import Experiment
+from .formula import Formula
 from .interpolant import Interpolant
 from .norms import error_norm
 from .problem import Problem
 from .solver import fit, sampling_number, sweep
-from .studies.curve import ErrorCurve, error_curve, error_curves
 from .weights import CustomWeight, MixedSobolev, NTKWeight, Sobolev, Weight
 
 __all__ = [
     "Basis",
     "CustomWeight",
+    "DataProblem",
+    "Dataset",
     "Domain",
     "ErrorCurve",
     "Experiment",
+    "Formula",
     "Fourier",
     "Harmonics",
     "InputError",
@@ -41,6 +46,7 @@ __all__ = [
     "fit",
     "samplers",
     "sampling_number",
+    "studies",
     "sweep",
     "targets",
 ]

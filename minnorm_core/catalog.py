@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, TypeVar
 
 from . import samplers, targets
 from .bases import Basis, Fourier, Harmonics, Legendre, NTKHarmonics
 from .domains import Domain, Sphere, Torus
+from .errors import InputError
+from .formula import Formula
+from .quadrature import Function
 from .weights import MixedSobolev, NTKWeight, Sobolev, Weight
 
 T = TypeVar("T")
@@ -19,7 +23,8 @@ class Entry(Generic[T]):
     label: str
     make: T
     applies: Callable[[Basis], bool] = lambda basis: True
-    uses: str = ""  # the one numeric setting that it depends on, if any
+    uses: str = ""  # the one other setting that it depends on, if any
+    symbol: str = r"\omega"  # of a weight's space, in LaTeX, with # for s
 
 
 @dataclass(frozen=True)
@@ -49,12 +54,17 @@ BASES: Mapping[str, Space] = {
 }
 
 WEIGHTS: Mapping[str, Entry[Callable[[float], Weight]]] = {
-    "ntk": Entry("NTK eigenvalues", lambda s: NTKWeight(), lambda b: isinstance(b, NTKHarmonics)),
-    "sobolev": Entry("Sobolev", Sobolev, uses="s"),
-    "mixed": Entry("Mixed Sobolev", MixedSobolev, _torus, uses="s"),
+    "ntk": Entry(
+        "NTK eigenvalues",
+        lambda s: NTKWeight(),
+        lambda b: isinstance(b, NTKHarmonics),
+        symbol=r"\mathrm{NTK}",
+    ),
+    "sobolev": Entry("Sobolev", Sobolev, uses="s", symbol="W^{#}"),
+    "mixed": Entry("Mixed Sobolev", MixedSobolev, _torus, uses="s", symbol=r"W^{#}_{\mathrm{mix}}"),
 }
 
-TARGETS: Mapping[str, Entry[Callable[[Domain, float], targets.Target]]] = {
+TARGETS: Mapping[str, Entry[Callable[[Domain, Any], Function]]] = {
     "runge": Entry("Runge bump", targets.runge),
     "analytic": Entry("Analytic", targets.analytic),
     "polynomial": Entry("Polynomial of degree 4", targets.polynomial),
@@ -63,9 +73,10 @@ TARGETS: Mapping[str, Entry[Callable[[Domain, float], targets.Target]]] = {
     "power": Entry("Smoothness r", targets.power, uses="r"),
     "product": Entry("Product, smoothness r", targets.product, lambda b: not _line(b), uses="r"),
     "odd": Entry("Odd harmonic xyz", targets.odd, _sphere),
+    "formula": Entry("Your formula", lambda domain, text: Formula(text), uses="formula"),
 }
 
-SAMPLERS: Mapping[str, Entry[samplers.Sampler]] = {
+SAMPLERS: Mapping[str, Entry[Any]] = {
     "uniform": Entry("Independent uniform", samplers.uniform, uses="seed"),
     "equispaced": Entry("Equispaced", samplers.equispaced, lambda b: not _sphere(b)),
     "jittered": Entry("Jittered", samplers.jittered, uses="seed"),
@@ -76,7 +87,18 @@ SAMPLERS: Mapping[str, Entry[samplers.Sampler]] = {
     "sparse": Entry("Sparse grid", samplers.sparse_grid, _torus),
     "fibonacci": Entry("Fibonacci", samplers.fibonacci, _sphere),
     "antipodal": Entry("Antipodal pairs", samplers.antipodal, _sphere, uses="seed"),
+    "edited": Entry("Edited by hand", samplers.Given, _line, uses="points"),
 }
+
+
+@lru_cache(maxsize=32)
+def bases_on(domain: Domain) -> list[tuple[str, int]]:
+    """The name and d of every basis that lives on this domain."""
+    spaces = [(name, d) for name, space in BASES.items() for d in space.dimensions]
+    found = [(name, d) for name, d in spaces if BASES[name].make(d).domain == domain]
+    if not found:
+        raise InputError(f"No basis of the catalog lives on {domain.name}.")
+    return found
 
 
 def applicable(table: Mapping[str, Entry[T]], basis: Basis) -> dict[str, Entry[T]]:

@@ -2,16 +2,25 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from . import catalog
+from .bases import Basis
+from .dataset import DataProblem, Dataset
 from .errors import InputError
+from .formula import Formula
 from .problem import Problem
-from .settings import Choice, Number, Settings, setting
+from .settings import Choice, Kind, Number, Numbers, Settings, setting
 
 MENUS: dict[str, Any] = {"weight": catalog.WEIGHTS, "target": catalog.TARGETS, "sampler": catalog.SAMPLERS}
+MAX_N = 500
 MAX_P = 2000
+
+
+class FormulaText(Kind):
+    def checked(self, value: Any, name: str) -> str:
+        return Formula(str(value)).text
 
 
 @dataclass(frozen=True)
@@ -21,9 +30,11 @@ class Experiment(Settings):
     basis: str = setting("fourier", Choice(catalog.BASES))
     d: int = setting(1, Number(1, 8, whole=True))
     weight: str = setting("sobolev", Choice(catalog.WEIGHTS))
+    formula: str = setting("abs(sin(3*pi*x))", FormulaText())
     target: str = setting("runge", Choice(catalog.TARGETS))
+    points: tuple[float, ...] = setting((), Numbers(MAX_N))
     sampler: str = setting("uniform", Choice(catalog.SAMPLERS))
-    n: int = setting(35, Number(2, 500, whole=True))
+    n: int = setting(35, Number(2, MAX_N, whole=True))
     p: float = setting(73, Number(1, MAX_P, whole=True, infinite=True))
     s: float = setting(3.0, Number(0, 6))
     seed: int = setting(9, Number(0, 999_999, whole=True))
@@ -31,6 +42,7 @@ class Experiment(Settings):
     ridge: float = setting(0.0, Number(0, 100))
     q: float = setting(math.inf, Number(1, 16, infinite=True))
     r: float = setting(2.0, Number(0.5, 6))
+    data: Dataset | None = None  # takes the place of the target and the sampler
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -44,41 +56,60 @@ class Experiment(Settings):
                     f"The {name} {getattr(self, name)} does not apply to the basis {self.basis} "
                     f"with d = {self.d}. Choose one of {', '.join(self.options(name))}."
                 )
+        domain = _basis(self.basis, self.d).domain
+        if self.data and self.data.domain != domain:
+            raise InputError(f"The table lies on {self.data.domain.name}, and this basis on {domain.name}.")
+        if self.points:
+            domain.points(self.points, "points")
+        elif self.uses("points"):
+            raise InputError("There are no edited points yet. Press “Edit samples” and click the plot.")
 
     def options(self, name: str) -> dict[str, catalog.Entry[Any]]:
         """The entries of one menu that apply to this basis."""
-        return catalog.applicable(MENUS[name], catalog.BASES[self.basis].make(self.d))
+        return _options(name, self.basis, self.d)
 
     def uses(self, name: str) -> bool:
-        """Whether the setting s, r or seed has any effect."""
-        chosen = (table[getattr(self, menu)] for menu, table in MENUS.items())
-        return any(entry.uses == name for entry in chosen) or (name == "seed" and self.noise > 0)
+        """Whether a setting that only some entries depend on has any effect."""
+        if name == "seed" and (self.data or self.noise):
+            return True
+        menus = ["weight"] if self.data else MENUS
+        return any(MENUS[menu][getattr(self, menu)].uses == name for menu in menus)
 
     def changed(self, **changes: Any) -> Self:
-        """A copy with these changes. Settings that a new basis or d rules out return to a default."""
-        if changes.keys() & {"basis", "d"}:
-            name = self.kinds()["basis"].checked(changes.get("basis", self.basis), "basis")
-            space, old = catalog.BASES[name], catalog.BASES[self.basis]
-            d = changes.get("d", self.d if space.dimensions == old.dimensions else space.dimensions[0])
-            fitting: dict[str, Any] = {"d": d}
-            if isinstance(d, int | float) and d in space.dimensions:
-                for menu, table in MENUS.items():
-                    options, current = (catalog.applicable(table, space.make(int(d))), getattr(self, menu))
-                    keep = current in options and (menu != "weight" or name == self.basis)
-                    fitting[menu] = current if keep else next(iter(options))
-            changes = fitting | changes
-        return replace(self, **changes)
+        """A copy with these changes. Settings that a new domain rules out return to a default."""
+        if (data := changes.get("data")) and data.domain != _basis(self.basis, self.d).domain:
+            changes = dict(zip(("basis", "d"), catalog.bases_on(data.domain)[0], strict=True)) | changes
+        name = self.kinds()["basis"].checked(changes.get("basis", self.basis), "basis")
+        dimensions = catalog.BASES[name].dimensions
+        d = changes.get("d", self.d if dimensions == catalog.BASES[self.basis].dimensions else dimensions[0])
+        fitting: dict[str, Any] = {"d": d}
+        if (name, d) != (self.basis, self.d) and isinstance(d, int | float) and d in dimensions:
+            fitting["points"] = ()
+            for menu in MENUS:
+                options, current = _options(menu, name, int(d)), getattr(self, menu)
+                keep = current in options and options[current].uses != "points"
+                keep &= menu != "weight" or name == self.basis
+                fitting[menu] = current if keep else next(iter(options))
+        return replace(self, **fitting | changes)
 
     @cached_property
     def problem(self) -> Problem:
-        basis = catalog.BASES[self.basis].make(self.d)
-        return Problem(
-            basis,
-            catalog.WEIGHTS[self.weight].make(self.s),
-            catalog.TARGETS[self.target].make(basis.domain, self.r),
-            self.n,
-            catalog.SAMPLERS[self.sampler].make,
-            self.noise,
-            self.ridge,
-            self.q,
-        )
+        basis, rest = _basis(self.basis, self.d), (self.noise, self.ridge, self.q)
+        weight, sampler = catalog.WEIGHTS[self.weight].make(self.s), catalog.SAMPLERS[self.sampler].make
+        if self.data:
+            return DataProblem(basis, weight, self.data, self.n, sampler, *rest)
+        shape = self.formula if self.uses("formula") else self.r
+        target = catalog.TARGETS[self.target].make(basis.domain, shape)
+        if self.uses("points"):
+            return Problem(basis, weight, target, len(self.points), sampler(self.points), *rest)
+        return Problem(basis, weight, target, self.n, sampler, *rest)
+
+
+@lru_cache(maxsize=64)
+def _basis(name: str, d: int) -> Basis:
+    return catalog.BASES[name].make(d)
+
+
+@lru_cache(maxsize=256)
+def _options(menu: str, basis: str, d: int) -> dict[str, catalog.Entry[Any]]:
+    return catalog.applicable(MENUS[menu], _basis(basis, d))

@@ -31,7 +31,8 @@ class KernelSystem:
     f: Interpolant
     relative_error: float
     tail_error: float  # the part of it that a larger head would remove
-    features: Array
+    split: Split
+    noise: float  # in each entry of the tail's Gram matrix
     cholesky: Array
     factor: GradedQR | None  # None without a head, when B is triangular already
 
@@ -79,11 +80,11 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
     gram, scale = split.tail_matrix(X, X), np.sqrt(split.head)[:, None]
     cholesky, noise = _cholesky(gram, ridge / samples.counts, split.accuracy)
     rhs = np.column_stack([samples.y, probes(n)])
-    features, factor, magnitude = np.empty((0, n)), None, 0.0
+    factor, magnitude = None, 0.0
     if P:
         design = basis.values(X, P).T
-        features, magnitude = scale * design, np.abs(design).max()
-        factor = GradedQR(np.vstack([features, cholesky]))
+        magnitude = np.abs(design).max()
+        factor = GradedQR(np.vstack([scale * design, cholesky]))
         push = np.vstack([scale * probes(P), np.zeros((n, PROBES))])
         u = np.hstack([factor.times(factor.coordinates(rhs)), factor.null_part(push)])
     else:
@@ -117,7 +118,7 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
         amounts[:, 0] * samples.unit,
     )
     total, from_tail = (math.inf, math.inf) if swamped else (uncertainty / size, tail_shift * gain / size)
-    return KernelSystem(f, total, from_tail, features, cholesky, factor)
+    return KernelSystem(f, total, from_tail, split, noise, cholesky, factor)
 
 
 def _cholesky(gram: Array, ridge: Array, accuracy: float) -> tuple[Array, float]:

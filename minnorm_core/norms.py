@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -10,13 +11,15 @@ import numpy as np
 from .arrays import Array, Indices, chunks, real_number
 from .bases import Basis
 from .domains.grid import round_up
+from .errors import InputError
+from .formula import Formula
 from .interpolant import TOLERANCE, Interpolant
 from .quadrature import Function, Quadrature, Rule, call
 from .targets import Target
 
 NODES_PER_WAVE = 12
 LEAST_SIZE = {1: 1024, 2: 96}
-NEGLIGIBLE = 1e-9  # rounding below this share of the target is reported rather than withheld
+NEGLIGIBLE = 1e-8  # rounding below this share of the target is reported rather than withheld
 FAINT = 1e-4  # an error this far below its fit is lost in single precision
 BATCH = 2**16  # grid values at a time
 
@@ -40,7 +43,9 @@ class ErrorNorm:
     @classmethod
     def shared(cls, basis: Basis, target: Function, q: float) -> "ErrorNorm":
         """One that keeps its rules between calls, if the target is known never to change."""
-        if isinstance(target, Target) and isinstance(basis, Hashable):
+        if isinstance(target, HeldOut):
+            return _HeldOutNorm(basis, target, q)
+        if isinstance(target, Target | Formula) and isinstance(basis, Hashable):
             return _remembered(basis, target, real_number(q, "q", 1))
         return cls(basis, target, q)
 
@@ -146,6 +151,39 @@ class ErrorNorm:
         in_norm = uncertainty * self.basis.domain.measure ** (1 / self.q)
         allowed = np.maximum(TOLERANCE * errors, NEGLIGIBLE * self._magnitude)
         return np.where(in_norm <= allowed, errors, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Rows that stand in for a target. E_q is then their q-th power mean, or their maximum."""
+
+    X: Array
+    y: Array
+
+    def __call__(self, Z: Array) -> Array:
+        raise InputError("Held-out rows have no values between them.")
+
+
+class _HeldOutNorm(ErrorNorm):
+    target: HeldOut
+
+    def of(self, f: Interpolant) -> float:
+        error = self.reduce((f(self.target.X) - self.target.y)[None], self._shares)
+        return float(self._withhold(error, np.array([f.uncertainty]))[0])
+
+    def _largest(self, c: Array, p: Indices, precision: type[np.floating] = np.float64) -> Array:
+        return self._integral(c, p)
+
+    def _integral(self, c: Array, p: Indices) -> Array:
+        return self.reduce(self.basis.evaluate(c, self.target.X) - self.target.y, self._shares)
+
+    @property
+    def _shares(self) -> Array:
+        return np.full(len(self.target.y), 1 / len(self.target.y))
+
+    @cached_property
+    def _magnitude(self) -> float:
+        return float(np.abs(self.target.y).max())
 
 
 _remembered = lru_cache(maxsize=8)(ErrorNorm)

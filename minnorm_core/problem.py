@@ -1,6 +1,7 @@
 """A learning problem as objects: everything but the seed and p."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,9 @@ import numpy as np
 from . import samplers
 from .arrays import Array, real_number, whole_number
 from .bases import Basis
+from .curve import ErrorCurve, error_curves
 from .interpolant import Interpolant
+from .norms import error_norm
 from .quadrature import Function, call
 from .solver import fit
 from .weights import Weight
@@ -35,13 +38,33 @@ class Problem:
         real_number(self.noise, "noise", 0, 1e100)
 
     def points(self, seed: int) -> Array:
-        rng = np.random.default_rng(whole_number(seed, "seed", 0, MAX_SEED))
-        return self.basis.domain.points(self.sampler(self.basis.domain, self.n, rng))
+        return self.basis.domain.points(self.sampler(self.basis.domain, self.n, self.generator(seed)))
 
     def draw(self, seed: int) -> tuple[Array, Array]:
         """The samples X and their values y."""
         X = self.points(seed)
-        return X, call(self.target, X) + self.noise * samplers.standard_noise(len(X), seed)
+        noise = self.noise * samplers.standard_noise(len(X), seed) if self.noise else 0
+        return X, self.exact_values(X, seed) + noise
 
-    def fit(self, p: float, seed: int) -> Interpolant:
-        return fit(self.basis, self.weight, *self.draw(seed), p, self.ridge)
+    def fit(self, p: float, seed: int, extended: bool = False) -> Interpolant:
+        return fit(self.basis, self.weight, *self.draw(seed), p, self.ridge, extended)
+
+    def curves(
+        self, weights: Sequence[Weight], p_max: int, seed: int, extended: bool = False
+    ) -> list[ErrorCurve]:
+        """One draw's error curve for each of `weights`."""
+        X, y = self.draw(seed)
+        return error_curves(self.basis, weights, X, y, self.truth(seed), p_max, self.q, self.ridge, extended)
+
+    def error(self, f: Interpolant, seed: int) -> float:
+        return error_norm(f, self.truth(seed), self.q)
+
+    def truth(self, seed: int) -> Function:
+        """What the fits to this draw are measured against."""
+        return self.target
+
+    def exact_values(self, X: Array, seed: int) -> Array:
+        return call(self.target, X)
+
+    def generator(self, seed: int) -> np.random.Generator:
+        return np.random.default_rng(whole_number(seed, "seed", 0, MAX_SEED))

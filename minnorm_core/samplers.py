@@ -8,6 +8,7 @@ earlier random points.
 import itertools
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
@@ -93,6 +94,16 @@ def sparse_grid(domain: Domain, n: int, rng: Generator) -> Array:
                 yield from product(*(new_points(axes.count(j)) for j in range(domain.dim)))
 
     return domain.from_cube(np.array(list(itertools.islice(nodes(), n))))
+
+
+@dataclass(frozen=True)
+class Given:
+    """The first n of these points of a line."""
+
+    points: tuple[float, ...]
+
+    def __call__(self, domain: Domain, n: int, rng: Generator) -> Array:
+        return domain.points(self.points[:n])
 
 
 def standard_noise(n: int, seed: int) -> Array:

@@ -3,8 +3,9 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from typing import Any, Self
 
 from .arrays import real_number, whole_number
@@ -66,6 +67,43 @@ class Choice(Kind):
         return text.strip().lower()
 
 
+@dataclass(frozen=True)
+class Numbers(Kind):
+    """A tuple of numbers, written with commas between them."""
+
+    most: int
+    _each = Number(-1e6, 1e6)
+
+    def checked(self, value: Any, name: str) -> tuple[float, ...]:
+        if not isinstance(value, tuple | list) or len(value) > self.most:
+            raise InputError(f"{name} must be a list of at most {self.most} numbers.")
+        return tuple(self._each.checked(item, f"Each of the {name}") for item in value)
+
+    def parse(self, text: str) -> tuple[float | str, ...]:
+        return tuple(map(self._each.parse, text.split(",", self.most))) if text else ()
+
+    def text(self, value: tuple[float, ...]) -> str:
+        return ",".join(map(self._each.text, value))
+
+
+@dataclass(frozen=True, eq=False)
+class Choices(Kind):
+    """Any number of the options, written with commas between them."""
+
+    options: Collection[str]
+
+    def checked(self, value: Any, name: str) -> tuple[str, ...]:
+        return tuple(
+            dict.fromkeys(Choice(self.options).checked(item, f"Each name in {name}") for item in value)
+        )
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        return tuple(text.lower().replace(",", " ").split())
+
+    def text(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
+
+
 def setting(default: Any, kind: Kind) -> Any:
     return field(default=default, metadata={"kind": kind})
 
@@ -79,6 +117,7 @@ class Settings:
             object.__setattr__(self, name, kind.checked(getattr(self, name), name))
 
     @classmethod
+    @cache
     def kinds(cls) -> dict[str, Kind]:
         return {item.name: item.metadata["kind"] for item in fields(cls) if item.metadata}
 
@@ -87,14 +126,3 @@ class Settings:
 
     def as_text(self) -> dict[str, str]:
         return {name: kind.text(getattr(self, name)) for name, kind in self.kinds().items()}
-
-    def read(self, texts: Mapping[str, str]) -> tuple[Self, list[str]]:
-        """These settings with every valid value of `texts` applied, and why the others were not."""
-        result, problems = self, []
-        for name, kind in self.kinds().items():
-            if name in texts:
-                try:
-                    result = result.changed(**{name: kind.parse(texts[name])})
-                except InputError as error:
-                    problems.append(str(error))
-        return result, problems

@@ -13,6 +13,7 @@ from . import linalg
 from .arrays import Array, real_number, whole_number
 from .bases import Basis
 from .errors import InputError, PrecisionError
+from .extended import exact_fits, within_reach
 from .interpolant import TOLERANCE, Interpolant, resolved
 from .limit import kernel_fit
 from .samples import Samples, require_basis
@@ -25,12 +26,19 @@ EXACT_FIT = 1e-12  # a smaller residual, relative to the data, is interpolation
 
 
 def fit(
-    basis: Basis, weight: Weight, X: ArrayLike, y: ArrayLike, p: float, ridge: float = 0.0
+    basis: Basis,
+    weight: Weight,
+    X: ArrayLike,
+    y: ArrayLike,
+    p: float,
+    ridge: float = 0.0,
+    extended: bool = False,
 ) -> Interpolant:
     """argmin ‖f‖_ω among the minimisers of Σ(f(x_j) − y_j)² + ridge·‖f‖²_ω in span(φ_1 … φ_p).
 
     That is least squares for p ≤ n and the minimum-norm interpolant for p ≥ p_X. At `p=math.inf`
-    it is the kernel interpolant. Raises PrecisionError if rounding may change it by over 1%.
+    it is the kernel interpolant. Raises PrecisionError if rounding may change it by over 1%,
+    unless `extended` is set and extended precision can find it.
     """
     samples, ridge = Samples.of(basis, X, y), checked_ridge(weight, ridge)
     if isinstance(p, float) and p == math.inf:
@@ -38,6 +46,9 @@ def fit(
     design = Design(basis, samples, whole_number(p, "p, if finite,", 1, MAX_P))
     scale = weight.scale(basis, design.p)
     (f,) = design.interpolants(linalg.solve(design.system, scale, ridge), scale, ridge)
+    if f is None and extended and within_reach(basis, samples, ridge):
+        (exact,) = exact_fits(basis, [weight], samples, design.p, design.p)
+        f = exact[design.p].f if exact else None
     if f is None:
         raise PrecisionError(
             f"float64 cannot resolve the fit with p = {design.p} on these {len(samples.X)} "

@@ -4,15 +4,17 @@ import math
 
 import numpy as np
 
+from minnorm_core import Basis
 from minnorm_core.arrays import Array
 
 from .. import chart
 from ..chart import Axis, Chart, Figure, Mark
 from ..markup import number
 from ..pictures import Snapshot
-from ..store import ORDERS, Curves
+from ..store import ORDERS, Curves, Order, order
 
 DASHES = ("dotted", "dashed", "dashdot", "solid", "long")  # one for each of ORDERS
+Limits = tuple[float, float]
 
 
 def error_symbol(q: float) -> str:
@@ -23,109 +25,90 @@ def error_label(q: float) -> str:
     return "largest error" if q == math.inf else f"error, q = {q:g}"
 
 
-def figure(curves: Curves, now: Snapshot) -> Figure:
-    experiment, scene = now.experiment, now.scene
-    current = curves.errors[experiment.s if experiment.uses("s") else None]
-    p, split = np.arange(1, len(current) + 1), curves.least_squares_until
-    tail, end = slice(max(split - 1, 0), None), len(p) * 1.25
-    plateau = scene.limit.error if scene.limit.error is not None else math.nan
-    y = chart.log_limits(*curves.errors.values(), plateau)
-    name = f"$s={experiment.s:g}$" if experiment.uses("s") else "minimum norm"
-    usual = [(i, s) for i, s in enumerate(ORDERS) if s in curves.errors]
-    gaps = withheld_intervals(current)
-    threshold = [scene.threshold] if scene.threshold and scene.threshold <= len(p) else []
-    place, marked = (min(experiment.p, end / 1.06), math.nan if now.fit.error is None else now.fit.error)
+def p_axis(length: int) -> Axis:
+    return Axis("parameters p", (0.9, 1.25 * length), log=True)
 
-    marks: list[Mark] = [
-        chart.spans(gaps, y, "faint", "", alpha=0.35),
-        chart.rules(threshold, y, "muted", dash="dashed"),
-        chart.line(p[:split], current[:split], "ink", "least squares" if split else "", 2.5),
-        chart.line(
-            p[tail],
-            current[tail],
-            "accent",
-            "" if experiment.s in dict(usual).values() else name,
-            9,
-            alpha=0.2,
-        ),
+
+def by_order(errors: dict[Order, Array], current: Order, split: int, halo: bool = True) -> list[Mark]:
+    """The least-squares branch up to `split`, then one curve for each s, the current one haloed."""
+    own = errors[current]
+    p, tail = np.arange(1, len(own) + 1), slice(max(split - 1, 0), None)
+    name = "" if current in ORDERS else "minimum norm" if current is None else f"$s={current:g}$"
+    usual = [(i, errors[s]) for i, s in enumerate(ORDERS) if s in errors]
+    return [
+        chart.line(p[:split], own[:split], "ink", "least squares" if split else "", 2.5),
+        chart.line(p[tail], own[tail], "accent", "", 10, alpha=0.2 * halo),
         *(
-            chart.line(p[tail], curves.errors[s][tail], f"s{i}", f"${i}$" if i else "$s=0$", 1.75, DASHES[i])
-            for i, s in usual
+            chart.line(p[tail], e[tail], f"s{i}", f"${i}$" if i else "$s=0$", 1.75, DASHES[i])
+            for i, e in usual
         ),
-        chart.line([max(split, 1), end], [plateau] * 2, "muted", "plateau" if plateau >= 0 else "", 1),
+        chart.line(p[tail], own[tail] * (1 if name else np.nan), "accent", name, 3),
+    ]
+
+
+def columns(errors: dict[Order, Array], current: Order) -> dict[str, Array]:
+    return {f"s = {s:g}": errors[s] for s in ORDERS if s in errors} | {"current weight": errors[current]}
+
+
+def withheld(errors: Array, y: Limits) -> list[Mark]:
+    """A band over each run of NaN, and a label beside the widest."""
+    gaps = np.flatnonzero(np.diff(np.isnan(errors), prepend=False, append=False)).reshape(-1, 2) + 0.5
+    widest = gaps[np.argsort(gaps[:, 1] - gaps[:, 0])[-1:], 0]
+    return [chart.spans(gaps, y, "faint", alpha=0.35), _label(widest, y, 0.84, "withheld: beyond float64")]
+
+
+def figure(curves: Curves, now: Snapshot, pinned: Curves | None = None, note: str = "") -> Figure:
+    experiment, scene, current = now.experiment, now.scene, curves.current
+    p, x, split = np.arange(1, len(current) + 1), p_axis(len(current)), curves.least_squares_until
+    plateau, marked = (math.nan if fit.error is None else fit.error for fit in (scene.limit, now.fit))
+    before = pinned.current if pinned else np.empty(0)
+    y = chart.log_limits(*curves.errors.values(), plateau, before)
+    threshold = np.array([scene.threshold] if scene.threshold and scene.threshold <= len(p) else [], float)
+    place = min(experiment.p, x.limits[1] / 1.06)
+    marks = (
+        *withheld(current, y),
+        chart.rules(threshold, y, "muted", dash="dashed"),
+        _label(threshold, y, 0.95, f"threshold p = {scene.threshold}"),
+        *_shells(experiment.problem.basis, len(p), y),
+        chart.line(np.arange(1, len(before) + 1), before, "faint", "pinned" if pinned else "", 4),
+        *by_order(curves.errors, order(experiment), split),
         chart.line(
-            p[tail],
-            current[tail] * (np.nan if experiment.s in dict(usual).values() else 1),
-            "accent",
-            width=2.5,
+            [max(split, 1), x.limits[1]], [plateau] * 2, "muted", "plateau" if plateau >= 0 else "", 1
         ),
-        *_notes(threshold, gaps, y),
-        chart.rules(_shell_ends(now, len(p)), (y[0], chart.height(y, 0.04)), "muted"),
-        chart.text([1], [chart.height(y, 0.1)], [_shell_label(now)]),
         chart.rules([place], (y[0], marked if marked >= 0 else chart.height(y, 0.75)), "accent", width=1),
         chart.dots([place], [marked], "accent", size=13),
         chart.readings(
-            p, np.full(len(p), chart.height(y, 0.5)), {"p": p} | _columns(curves, experiment.s, current)
+            p, np.full(len(p), chart.height(y, 0.5)), {"p": p} | columns(curves.errors, order(experiment))
         ),
-    ]
-    axes = Axis("parameters p", (0.9, end), log=True), Axis(error_label(experiment.q), y, log=True)
+    )
     return Figure(
         f"Error ${error_symbol(experiment.q)}$ against $p$",
-        (Chart(tuple(marks), *axes, gesture="tap"),),
-        _summary(current, plateau),
+        (Chart(marks, x, Axis(error_label(experiment.q), y, log=True), gesture="tap"),),
+        summary(current) + (f" It levels off at {number(plateau)}." if plateau >= 0 else ""),
+        note=note,
     )
 
 
-def withheld_intervals(errors: Array) -> Array:
-    """Rows (start, end) that cover the values of p at which `errors` is NaN."""
-    edges = np.flatnonzero(np.diff(np.isnan(errors), prepend=False, append=False))
-    return edges.reshape(-1, 2) + 0.5
-
-
-def _notes(threshold: list[int], gaps: Array, y: tuple[float, float]) -> list[Mark]:
-    widest = gaps[np.argsort(np.diff(gaps)[:, 0])[-1:], 0]
-    return [
-        chart.text(
-            np.divide(threshold, 1.06),
-            [chart.height(y, 0.95)] * len(threshold),
-            [f"threshold p = {p}" for p in threshold],
-            align="right",
-        ),
-        chart.text(
-            widest / 1.03,
-            [chart.height(y, 0.84)] * len(widest),
-            ["withheld: beyond float64"] * len(widest),
-            align="right",
-        ),
-    ]
-
-
-def _columns(curves: Curves, s: float, current: Array) -> dict[str, Array]:
-    usual = {f"s = {order:g}": curves.errors[order] for order in ORDERS if order in curves.errors}
-    return usual | {"current weight": current}
-
-
-def _shell_ends(now: Snapshot, length: int) -> Array:
-    basis = now.experiment.problem.basis
-    if basis.domain.dim == 1:
-        return np.empty(0)
-    return np.flatnonzero(np.diff(basis.modes(length + 1).degree)) + 1.0
-
-
-def _shell_label(now: Snapshot) -> str:
-    basis = now.experiment.problem.basis
-    if basis.domain.dim == 1:
-        return ""
-    return "ticks: ends of degrees" if basis.modes(1).frequency is None else "ticks: ends of shells"
-
-
-def _summary(errors: Array, plateau: float) -> str:
+def summary(errors: Array) -> str:
     if np.isnan(errors).all():
         return "Every error on this curve is withheld."
     best, worst = np.nanargmin(errors), np.nanargmax(errors)
     return (
-        f"The error is smallest at p = {best + 1}, where it is {number(errors[best])}, and largest "
-        f"at p = {worst + 1}, where it is {number(errors[worst])}. "
-        + (f"It levels off at {number(plateau)}. " if plateau >= 0 else "")
-        + f"{np.isnan(errors).sum()} values are withheld."
+        f"The error is smallest at p = {best + 1}, where it is {number(errors[best])}, and largest at "
+        f"p = {worst + 1}, where it is {number(errors[worst])}. {np.isnan(errors).sum()} values are withheld."
     )
+
+
+def _label(x: Array, y: Limits, share: float, words: str) -> Mark:
+    """Words to the left of x, or nothing if x is empty."""
+    return chart.text(x / 1.06, [chart.height(y, share)] * len(x), [words] * len(x), align="right")
+
+
+def _shells(basis: Basis, length: int, y: Limits) -> list[Mark]:
+    """Ticks where a shell of frequencies or a degree ends. On a line nearly every p would have one."""
+    if basis.domain.dim == 1:
+        return []
+    modes = basis.modes(length + 1)
+    words = "ticks: ends of " + ("degrees" if modes.frequency is None else "shells")
+    ticks = chart.rules(np.flatnonzero(np.diff(modes.degree)) + 1, (y[0], chart.height(y, 0.04)), "muted")
+    return [ticks, chart.text([1], [chart.height(y, 0.1)], [words])]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from minnorm_core import Domain
+from minnorm_core import Domain, Experiment
 from minnorm_core.arrays import Array
 from minnorm_core.domains import Hole
 
@@ -15,14 +15,24 @@ from ..pictures import Graph, Images, Snapshot
 from ..store import Layout
 from ..surfaces import Globe, Surface
 
+EDITING = "Click to add a sample, drag one to move it, and click one to delete it."
 
-def figure(now: Snapshot) -> Figure:
-    p, picture = now.experiment.p, now.picture
+
+def figure(now: Snapshot, pinned: Snapshot | None = None, editing: bool = False) -> Figure:
+    p, picture, data = now.experiment.p, now.picture, now.experiment.data
     symbol = r"f_\infty" if p == math.inf else "f_p"
-    charts = _graphs(now, picture, symbol) if isinstance(picture, Graph) else _images(now, picture)
+    if isinstance(picture, Graph):
+        charts, note = _graphs(now, picture, symbol, pinned, editing), EDITING if editing else ""
+    else:
+        charts, note = _images(now, picture), slice_note(picture.surface)
     summary = f"The fit with p = {p:g} to {len(now.scene.y)} samples has error {number(now.fit.error)}."
-    note = slice_note(picture.surface) if isinstance(picture, Images) else ""
-    return Figure(f"The fit ${symbol}$ and the target $f$", charts, now.fit.reason or summary, True, note)
+    title = f"The fit ${symbol}$ and " + ("the table" if data else "the target $f$")
+    return Figure(title, charts, now.fit.reason or summary, True, f"{note} {now.note}".strip())
+
+
+def units(experiment: Experiment) -> tuple[float, float]:
+    """The x on the screen is units[0] + units[1]·X."""
+    return experiment.data.units if experiment.data else (0, 1)
 
 
 def line_limits(domain: Domain) -> tuple[float, float]:
@@ -63,32 +73,51 @@ def slice_note(surface: Surface) -> str:
     return f"Slice along ${names}$, the rest at {number(surface.offset)}. Samples are projected onto it."
 
 
-def _graphs(now: Snapshot, graph: Graph, symbol: str) -> tuple[Chart, ...]:
-    layout, domain = now.scene.layout, now.experiment.problem.basis.domain
-    x, hole = Axis("x", line_limits(domain)), hole_intervals(layout.hole, domain)
+def _graphs(
+    now: Snapshot, graph: Graph, symbol: str, pinned: Snapshot | None, editing: bool
+) -> tuple[Chart, ...]:
+    layout, domain, data = now.scene.layout, now.experiment.problem.basis.domain, now.experiment.data
+    (offset, scale), (across, up) = units(now.experiment), data.labels if data else ("x", "value")
+    x, hole = offset + scale * graph.x, offset + scale * hole_intervals(layout.hole, domain)
+    x_axis = Axis(across, (offset + scale * line_limits(domain)[0], offset + scale * line_limits(domain)[1]))
     # The limits follow the target and the data alone, so a fit that blows up leaves the picture.
-    y = chart.padded(np.append(graph.target, now.scene.y), 0.3)
-    fit = graph.fit.clip(*chart.padded(y, 1e3))
-    errors = [np.abs(values - graph.target) for values in (graph.fit, graph.limit)]
+    known = np.isfinite(graph.target)
+    y = chart.padded(np.append(graph.target[known], now.scene.y), 0.3)
+    far = chart.padded(y, 1e3)
+    errors = [np.abs(values - graph.target)[known] for values in (graph.fit, graph.limit)]
+    sizes = [each for each in (*errors, graph.band) if each is not None and not np.isnan(each).all()]
     # Errors vanish at the samples, so the axis starts from their typical size, not their least.
-    known = [e for e in errors if not np.isnan(e).all()]
-    low, high = chart.log_limits([np.median(e) / 30 for e in known] or [np.nan], *(e.max() for e in known))
-    limit_label = r"limit $f_\infty$" if now.scene.limit.f else ""
-    values = (
-        chart.spans(hole, y, "hole", "largest hole"),
-        chart.line(graph.x, graph.target, "faint", "target $f$", 6, alpha=0.6),
-        chart.line(graph.x, graph.limit, "limit", limit_label, 2, "dashed"),
-        chart.line(graph.x, fit, "fit", f"fit ${symbol}$", 2.25),
-        chart.dots(layout.X[:, 0], now.scene.y, "ink", "samples", 8 if len(layout.X) <= 120 else 5),
-    )
-    pointwise = (
-        chart.spans(hole, (low, high), "hole"),
-        chart.line(graph.x, errors[1], "limit", width=1.5, dash="dashed"),
-        chart.line(graph.x, errors[0], "fit", width=1.75),
-    )
+    span = chart.log_limits([np.median(each) / 30 for each in sizes], [each.max() for each in sizes])
+    values, pointwise = [chart.spans(hole, y, "hole", "largest hole")], [chart.spans(hole, span, "hole")]
+    if graph.band is not None:
+        low, high = ((graph.limit + sign * graph.band).clip(*far) for sign in (-1, 1))
+        values.append(chart.band(x, low, high, "limit", "guaranteed band"))
+        pointwise.append(chart.band(x, span[0], graph.band, "limit"))
+    if pinned and isinstance(pinned.picture, Graph) and pinned.experiment.problem.basis.domain == domain:
+        values.append(
+            chart.line(
+                offset + scale * pinned.picture.x, pinned.picture.fit.clip(*far), "s1", "pinned", 2, "dashdot"
+            )
+        )
+    if data:
+        values.append(chart.dots(x[known], graph.target[known], "faint", "rows of the table", 5))
+        pointwise.append(chart.dots(x[known], errors[0], "fit", size=5))
+    else:
+        values.append(chart.line(x, graph.target, "faint", "target $f$", 6, alpha=0.6))
+        pointwise.append(chart.line(x, errors[1], "limit", width=1.5, dash="dashed"))
+        pointwise.append(chart.line(x, errors[0], "fit", width=1.75))
+    values += [
+        chart.line(
+            x, graph.limit.clip(*far), "limit", r"limit $f_\infty$" if now.scene.limit.f else "", 2, "dashed"
+        ),
+        chart.line(x, graph.fit.clip(*far), "fit", f"fit ${symbol}$", 2.25),
+        chart.dots(
+            offset + scale * layout.X[:, 0], now.scene.y, "ink", "samples", 8 if len(layout.X) <= 120 else 5
+        ),
+    ]
     return (
-        Chart(values, x, Axis("value", y), share=3),
-        Chart(pointwise, x, Axis("pointwise error", (low, high), log=True), share=2),
+        Chart(tuple(values), x_axis, Axis(up, y), share=3, gesture="edit" if editing else ""),
+        Chart(tuple(pointwise), x_axis, Axis("pointwise error", span, log=True), share=2),
     )
 
 
@@ -96,11 +125,21 @@ def _images(now: Snapshot, images: Images) -> tuple[Chart, ...]:
     surface, layout = images.surface, now.scene.layout
     limits = chart.padded(images.target[np.isfinite(images.target)], 0.1)
     worst = max(float(np.nan_to_num(images.error).max()), chart.FLOOR)
-    panels = (
-        ("target", images.target, "viridis", limits, "value"),
+    panels: list[tuple[str, Array, str, tuple[float, float], str]] = [
+        ("nearest row" if now.experiment.data else "target", images.target, "viridis", limits, "value"),
         ("fit", images.fit, "viridis", limits, ""),
         ("pointwise error", images.error, "magma", (0, worst), "error"),
-    )
+    ]
+    if images.band is not None:
+        panels.append(
+            (
+                "bound on the limit's error",
+                images.band,
+                "cividis",
+                (0, float(np.nanmax(images.band))),
+                "bound",
+            )
+        )
     over = (
         sample_dots(surface, layout, "samples"),
         hole_outline(surface, layout.hole, "largest hole"),
@@ -108,9 +147,9 @@ def _images(now: Snapshot, images: Images) -> tuple[Chart, ...]:
     )
     return tuple(
         Chart(
-            (chart.image(values, surface.projection.box, *colours), *over),
+            (chart.image(values, surface.projection.box, colours, span, label), *over),
             caption=caption,
             gesture="turn" if isinstance(surface.projection, Globe) else "",
         )
-        for caption, values, *colours in panels
+        for caption, values, colours, span, label in panels
     )

@@ -3,6 +3,8 @@
 import math
 from html import escape
 
+from minnorm_core import Experiment, catalog
+
 from ..markup import number, rich, term
 from ..pictures import Snapshot
 from .error import error_symbol
@@ -12,6 +14,8 @@ def html(now: Snapshot) -> str:
     experiment, scene, f = now.experiment, now.scene, now.fit.f
     symbol, estimate = error_symbol(experiment.q), experiment.problem.basis.domain.dim > 2
     error = "The distance between the fit and the target, over the whole domain."
+    if experiment.data:
+        error = "How far the fit misses the rows that it was not trained on."
     tiles = (
         (
             f"error ${symbol}$" + " (estimate)" * estimate,
@@ -59,9 +63,37 @@ def sentence(now: Snapshot) -> str:
         heading = "No limit" if now.fit.error is None else "Withheld"
         return f'<b class="warning">{heading}.</b> {escape(now.fit.reason)}'
     regime, what = _regime(now)
+    if now.fit.from_rounding:
+        return (
+            f"<b>{regime}:</b> {rich(what)}. This error is real, but <b>rounding the data to float64</b>"
+            " causes it: the fit magnifies their last digit."
+        )
     if now.scene.obstacle:
         return f"<b>{regime}:</b> {rich(what)}. {escape(now.scene.obstacle)}"
     return f"<b>{regime}:</b> {rich(what)}; {rich(_verdict(now))}."
+
+
+def formula(experiment: Experiment) -> str:
+    """The problem being solved, with its current values."""
+    n, p = experiment.problem.n, r"\infty" if experiment.p == math.inf else f"{experiment.p:g}"
+    norm = r"\|g\|_{" + catalog.WEIGHTS[experiment.weight].symbol.replace("#", f"{experiment.s:g}") + "}"
+    misfit = rf"\sum_{{j=1}}^{{{n}}}(g(x_j)-y_j)^2"
+    if experiment.ridge:
+        goal = rich(f"${misfit}+$ {number(experiment.ridge)} ${norm}^2$")
+    elif experiment.p < n:
+        goal = rich(f"${misfit}$")
+    else:
+        goal = rich(rf"${norm}$ with $g(x_j)=y_j$ for $j\le{n}$")
+    fit = term(f"$f_{{{p}}}$", "The fit: the function that the model picks.")
+    span = term(
+        rf"$g\in\mathrm{{span}}(\varphi_1,\dots,\varphi_{{{p}}})$",
+        "Any combination of the first $p$ basis functions.",
+    )
+    meaning = r"The samples are $x_j$ and their values $y_j$. The norm $\|g\|$ charges for oscillation."
+    return (
+        f'{fit} minimises <span class="term" tabindex="0">{goal}<span'
+        f' class="tip">{rich(meaning)}</span></span> over {span}'
+    )
 
 
 def _regime(now: Snapshot) -> tuple[str, str]:

@@ -3,6 +3,7 @@
 const { Deserializer } = Bokeh.require("core/serialization/deserializer")
 const { default_resolver } = Bokeh.require("base")
 const { build_view } = Bokeh.require("core/build_views")
+const { PlainText } = Bokeh.require("models/text/plain_text")
 const { Float32NDArray } = Bokeh.require("core/util/ndarray")
 
 let copies = 0
@@ -45,6 +46,9 @@ export function render({ model, el: card, view }) {
   card.innerHTML = '<div></div><div class="charts"></div>'
   const [heading, el] = card.children
   showMarkup(model, heading)
+  const showBusy = () => card.classList.toggle("busy", model.busy)
+  model.on("busy", showBusy)
+  showBusy()
   let templates, plots = [], views = [], shown = [], queue = Promise.resolve()
 
   const fill = () => {
@@ -58,17 +62,18 @@ export function render({ model, el: card, view }) {
     model.patch.charts.forEach(({ caption, axes: [x, y] }, i) => {
       plots[i].title.text = caption
       for (const [axis, [drawn], range] of x ? [[x, plots[i].below, plots[i].x_range], [y, plots[i].left, plots[i].y_range]] : []) {
-        drawn.axis_label = axis.label
+        // As a plain string, a column name with $$ in it would be set as TeX.
+        if (drawn.axis_label.text !== axis.label) drawn.axis_label = new PlainText({ text: axis.label })
         setRange(range, axis.limits)
       }
     })
   }
 
   const report = (plot, chart) => (event) => {
-    const { x, y, delta_x, delta_y, modifiers, event_name: kind } = event
+    const { x, y, delta_x, delta_y, event_name: kind } = event
     const { x_scale, y_scale } = views[chart].frame
     const pixel = [Math.abs(x_scale.invert(event.sx + 1) - x), Math.abs(y_scale.invert(event.sy + 1) - y)]
-    model.send_msg(JSON.stringify({ kind, chart, x, y, dx: delta_x, dy: delta_y, shift: modifiers?.shift, pixel }))
+    model.send_msg(JSON.stringify({ kind, chart, x, y, dx: delta_x, dy: delta_y, pixel }))
   }
 
   const rebuild = async () => {

@@ -31,6 +31,7 @@ export function render({ model, el }) {
   const [title, tip, typed, infinity, range, pivot] = ["label", ".tip", "[type=text]", "button", "#range", "i"].map(
     (name) => el.querySelector(name),
   )
+  const send = (value) => model.send_msg(JSON.stringify({ value: `${value}`.slice(0, 100) }))
   const show = () => {
     const { spec, value } = model
     const position = spec.infinite ? 1 : Math.min(1, track(spec).position(value))
@@ -55,7 +56,7 @@ export function render({ model, el }) {
   }
   const set = (value) => {
     value = Math.min(Math.max(value, model.spec.low), Math.max(model.spec.high, model.value))
-    if (value === model.value && model.spec.infinite) model.send_msg(`${value}`)
+    if (value === model.value && model.spec.infinite) send(value)
     model.value = value
     show()
   }
@@ -66,10 +67,10 @@ export function render({ model, el }) {
     set(track(model.spec).next(model.value, KEYS[event.key]))
   })
   typed.addEventListener("change", () => {
-    model.send_msg(typed.value)
+    send(typed.value)
     show() // the server answers with the new value, or with why not
   })
-  infinity.addEventListener("click", () => model.send_msg(model.spec.infinite ? `${model.value}` : "inf"))
+  infinity.addEventListener("click", () => send(model.spec.infinite ? model.value : "inf"))
   model.on("spec", draw)
   model.on("value", show)
   draw()

@@ -9,60 +9,60 @@ import panel as pn
 from minnorm_core import Experiment
 
 from .. import fields
-from ..components import Html, Menu, Slider, box
+from ..components import Control, Html, Menu, Slider, TextField, box
 from ..fields import FIELDS, Field
 from ..markup import plain, rich
+from ..setups import Setup
 from ..state import State
 
-LAST_FINITE = {"p": Experiment().p, "q": 2}  # where a slider rests if the page opens on ∞
+RESTING = {"p": Experiment().p, "q": 2}  # where a slider's value rests if the page opens on ∞
+LOCKED = "The link that opened this page fixes this."
 
 
 class Controls(pn.viewable.Viewer):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state, self._syncing = state, False
-        self._controls: dict[str, Slider | Menu] = {}
+        self._controls: dict[str, Control] = {}
         self._divider = Html(html='<h2 class="section">Data and error</h2>')
         self._box = box("controls")
-        state.param.watch(self._sync, ["experiment", "display", "notices"])
-        self._sync()
+        state.follow(self._sync)
 
     def __panel__(self) -> pn.Column:
         return self._box
 
-    def _sync(self, *_: object) -> None:
-        state, self._syncing = self._state, True
+    def _sync(self) -> None:
+        setup, self._syncing = self._state.setup, True
+        shown = [
+            name for name, field in FIELDS.items() if name not in setup.display.hide and field.shown(setup)
+        ]
         try:
-            shown = [name for name, field in FIELDS.items() if field.shown(state.experiment, state.display)]
-            controls = [self._updated(name, FIELDS[name]) for name in shown]
+            controls: list[Any] = [self._updated(name, FIELDS[name], setup) for name in shown]
         finally:
             self._syncing = False
-        controls.insert(sum(name not in fields.FURTHER for name in shown), self._divider)
+        if (first := sum(name not in fields.FURTHER for name in shown)) < len(shown):
+            controls.insert(first, self._divider)
         if controls != self._box.objects:
             self._box.objects = controls
 
-    def _updated(self, name: str, field: Field) -> Slider | Menu:
+    def _updated(self, name: str, field: Field, setup: Setup) -> Control:
         """The control for a field, made when it is first shown."""
-        experiment, value = self._state.experiment, self._state.value(name)
-        idle = field.idle and not experiment.uses(name)
-        spec: dict[str, Any] = {
-            "title": rich(field.title),
-            "help": rich(field.help),
-            "reason": rich(field.idle) if idle else "",
-        }
+        value, control = setup.value(name), self._controls.get(name)
+        reason = LOCKED if name in setup.display.lock else field.idle(setup.experiment)
+        spec: dict[str, Any] = {"title": rich(field.title), "help": rich(field.help), "reason": rich(reason)}
         if field.track:
-            spec |= field.track(experiment) | ({"infinite": value == math.inf} if name in LAST_FINITE else {})
-        else:
-            spec["options"] = list(map(list, fields.options(name, experiment).items()))
-        control = self._controls.get(name)
-        if value == math.inf:
-            value = control.value if control else LAST_FINITE[name]
-        if control is None:
-            control = self._controls[name] = (Slider if field.track else Menu)(
-                label=plain(field.title), value=value, spec=spec
+            spec |= field.track(setup.experiment) | (
+                {"infinite": value == math.inf} if name in RESTING else {}
             )
+        elif field.options:
+            spec["options"] = list(map(list, field.options(setup.experiment).items()))
+        if value == math.inf:
+            value = control.value if control else RESTING[name]
+        if control is None:
+            kind = Slider if field.track else Menu if field.options else TextField
+            control = self._controls[name] = kind(label=plain(field.title), value=value, spec=spec)
             control.param.watch(partial(self._moved, name), "value")
-            control.on_msg(lambda event: self._state.read({name: str(event.data)}))
+            control.listen(lambda message: self._state.type(name, message["value"]))
         elif (control.value, control.spec) != (value, spec):
             control.param.update(value=value, spec=spec)
         return control
@@ -70,3 +70,5 @@ class Controls(pn.viewable.Viewer):
     def _moved(self, name: str, event: Any) -> None:
         if not self._syncing:
             self._state.change(**{name: event.new})
+            if self._state.setup.value(name) != event.new:  # refused
+                self._sync()

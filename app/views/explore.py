@@ -1,90 +1,151 @@
 """The main view: the readout and the three linked plots."""
 
+from dataclasses import replace
+from functools import partial
 from html import escape
+from typing import Any
 
 import panel as pn
 
 from minnorm_core import Experiment
-from minnorm_core.experiment import MAX_P
+from minnorm_core.studies.tasks import Progress
 
 from .. import store
 from ..chart import Figure
 from ..components import Html, box
-from ..jobs import QUICK, SLOW, Latest
-from ..pictures import Snapshot, snapshot
+from ..display import Display
+from ..jobs import HEAVY, QUICK, SLOW, WAITING, Latest
+from ..pictures import Request, Snapshot, snapshot
 from ..plots import error, geometry, interpolant, readout
-from ..state import State
-from ..store import Curves, without
+from ..store import CACHE, Curves, without
 from ..surfaces import Surface, surface_of
-from .card import Card, Gesture
+from ..tasks import Status, Watch, remote
+from .card import Card
+from .gestures import Editor, Turner, set_p
+from .page import Page, View
+from .tools import Tools
 
-DEGREES_PER_PIXEL = 0.6
 
-
-class Explore(pn.viewable.Viewer):
-    def __init__(self, state: State) -> None:
+class Explore(View):
+    def __init__(self, page: Page) -> None:
         super().__init__()
-        self._state = state
-        self._readout = Html(css_classes=["strip"])
-        self._error = Card("error", self._set_p)
-        self._fit, self._geometry = Card("fit", self._turn), Card("geometry", self._turn)
+        self._state = state = page.state
+        self._readout, self._tools = Html(css_classes=["strip"]), Tools(state, self._show_fit)
+        turner, editor = Turner(state), Editor(state, lambda: self._now)
+        self._error = Card(page, "error", partial(set_p, state))
+        self._fit = Card(page, "fit", lambda gesture: (editor if self._tools.editing else turner)(gesture))
+        self._geometry = Card(page, "geometry", turner)
         self._now: Snapshot | None = None
-        self._curves: tuple[Experiment, Curves] | None = None
-        self._grabbed = 0.0, 0.0
-        self._snapshots = Latest(self._show_snapshot, self._fail)
-        self._curve_jobs = Latest(self._show_curves, self._error.fail)
-        self._geometries = Latest(self._show_geometry, self._geometry.fail)
-        state.param.watch(self._request, ["experiment", "display"])
-        self._request()
+        self._curves: Curves | None = None
+        self._pinned: tuple[Curves, Snapshot] | None = None
+        self._look, self._note = state.display.look, ""
+        self._snapshots = Latest(self._got_snapshot, self._failed, self._fit.wait)
+        self._curve_jobs = Latest(self._got_curves, self._error.fail, self._error.wait)
+        self._geometries = Latest(self._geometry.show, self._geometry.fail, self._geometry.wait)
+        self._pins, self._peak = Latest(self._got_pinned, state.tell), Watch(self._got_peak)
+        self._box = box("view explore", self._readout, self._tools, self._error, self._fit, self._geometry)
 
     def __panel__(self) -> pn.Column:
-        return box("view explore", self._readout, self._error, self._fit, self._geometry)
+        return self._box
 
-    def _request(self, *_: object) -> None:
-        experiment = self._state.experiment
-        surface = surface_of(experiment.problem.basis.domain, self._state.display)
-        self._snapshots.request(QUICK, snapshot, experiment, surface)
-        self._curve_jobs.request(SLOW, _curves, without(experiment, "p"), store.curve_length(experiment))
-        self._geometries.request(SLOW, _geometry, store.points_only(experiment), surface)
+    def refresh(self) -> None:
+        experiment, display, pinned = self._state.experiment, self._state.display, self._state.setup.pinned
+        surface, key = surface_of(experiment.problem.basis.domain, display), without(experiment, "p")
+        if display.look != self._look:
+            self._look = display.look
+            for jobs in (self._snapshots, self._geometries):
+                jobs.forget()
+        if self._curves and self._curves.experiment != key:
+            self._peak.cancel()
+        if not pinned and self._pinned:
+            self._pins.forget()
+            self._got_pinned(None)
+        light = store.is_light(experiment)
+        self._tools.refresh()
+        self._curve_jobs.request(WAITING, store.curves, key, store.curve_length(experiment))
+        self._request_snapshot()
+        self._geometries.request(SLOW if light else HEAVY, _geometry, store.points_only(experiment), surface)
+        if pinned:
+            self._pins.request(WAITING, _pinned, pinned)
 
-    def _show_snapshot(self, now: Snapshot) -> None:
+    def pause(self) -> None:
+        self._tools.stop()
+        self._peak.cancel()
+        self._curve_jobs.forget()
+
+    def _request_snapshot(self) -> None:
+        experiment, display, curves = self._state.experiment, self._state.display, self._curves
+        request = Request(
+            experiment, surface_of(experiment.problem.basis.domain, display), display.band == "on"
+        )
+        if (
+            curves
+            and (exact := curves.exact[store.order(curves.experiment)])
+            and curves.experiment == without(experiment, "p")
+        ):
+            at_p = exact.get(experiment.p) if isinstance(experiment.p, int) else None
+            request = replace(request, exact=at_p, exact_threshold=exact.get(experiment.problem.n))
+        lane = HEAVY if not store.is_light(experiment) else QUICK if store.has_scene(experiment) else SLOW
+        self._snapshots.request(lane, snapshot, request)
+
+    def _got_snapshot(self, now: Snapshot) -> None:
         self._now, self._readout.html = now, readout.html(now)
-        self._fit.show(interpolant.figure(now), self._state.display.look)
+        self._show_fit()
         self._show_error()
 
-    def _show_curves(self, curves: tuple[Experiment, Curves]) -> None:
-        self._curves = curves
+    def _got_curves(self, curves: Curves) -> None:
+        self._curves, self._note = curves, ""
+        if curves.can_extend and curves.experiment == without(self._state.experiment, "p"):
+            self._peak.cancel()
+            self._peak.request(_extended, (curves.experiment, len(curves.current)))
         self._show_error()
+
+    def _got_peak(self, job: Any, status: Status) -> None:
+        self._note = "Resolving the peak in extended precision…" if status.share < 1 else ""
+        if status.result:
+            self._curves = status.result
+            self._request_snapshot()
+        self._show_error()
+
+    def _got_pinned(self, pinned: tuple[Curves, Snapshot] | None) -> None:
+        self._pinned = pinned if self._state.setup.pinned else None
+        self._show_fit()
+        self._show_error()
+
+    def _show_fit(self) -> None:
+        if self._now:
+            self._fit.show(
+                interpolant.figure(self._now, self._pinned and self._pinned[1], self._tools.editing)
+            )
 
     def _show_error(self) -> None:
         """The curves and the marker arrive apart, and are drawn only if they belong together."""
-        if self._now and self._curves and without(self._now.experiment, "p") == self._curves[0]:
-            self._error.show(error.figure(self._curves[1], self._now), self._state.display.look)
+        if self._now and self._curves and without(self._now.experiment, "p") == self._curves.experiment:
+            self._error.show(
+                error.figure(self._curves, self._now, self._pinned and self._pinned[0], self._note)
+            )
 
-    def _show_geometry(self, figure: Figure) -> None:
-        self._geometry.show(figure, self._state.display.look)
-
-    def _fail(self, message: str) -> None:
+    def _failed(self, message: str) -> None:
         self._now, self._readout.html = None, f'<p class="warning">{escape(message)}</p>'
         self._fit.fail(message)
-
-    def _set_p(self, tap: Gesture) -> None:
-        self._state.change(p=min(max(round(tap["x"]), 1), MAX_P))
-
-    def _turn(self, drag: Gesture) -> None:
-        display = self._state.display
-        if drag["kind"] == "panstart":
-            self._grabbed = display.longitude, display.latitude
-            return
-        longitude = round(self._grabbed[0] - DEGREES_PER_PIXEL * drag["dx"])
-        latitude = round(self._grabbed[1] + DEGREES_PER_PIXEL * drag["dy"])
-        self._state.change(longitude=(longitude + 180) % 360 - 180, latitude=min(max(latitude, -90), 90))
-
-
-def _curves(experiment: Experiment, length: int) -> tuple[Experiment, Curves]:
-    return experiment, store.curves(experiment, length)
+        self._error.fail(message)
 
 
 def _geometry(experiment: Experiment, surface: Surface | None) -> Figure:
     domain = experiment.problem.basis.domain
     return geometry.figure(domain, store.layout(experiment), store.growth(experiment), surface)
+
+
+def _pinned(experiment: Experiment) -> tuple[Curves, Snapshot]:
+    curves = CACHE.get(store.curves, without(experiment, "p"), store.curve_length(experiment))
+    return curves, CACHE.get(
+        snapshot, Request(experiment, surface_of(experiment.problem.basis.domain, Display()))
+    )
+
+
+def _extended(job: tuple[Experiment, int], progress: Progress[Any]) -> Curves:
+    experiment, length = job
+    weights = store.weights(experiment, store.orders(experiment))
+    return store.as_curves(
+        experiment, remote(progress, experiment.problem.curves, weights, length, experiment.seed, True)
+    )

@@ -96,21 +96,14 @@ class Domain(ABC):
         return self.closest_pair(X).radius
 
     def largest_hole(self, X: ArrayLike) -> Hole:
-        X = self.distinct(self.points(X))[0]
-        exact = self.dim <= 2
-        candidates = self._hole_candidates(X) if exact else self._climb_away(X)
-        radii = self.distance(candidates, X[self.nearest(X, candidates)])
-        return Hole(candidates[radii.argmax()], float(radii.max()), exact)
+        return self._hole(self.distinct(self.points(X))[0])
 
     def closest_pair(self, X: ArrayLike) -> Pair:
+        return self._pair(self.distinct(self.points(X))[0])
+
+    def geometry(self, X: ArrayLike) -> tuple[Hole, Pair]:
         X = self.distinct(self.points(X))[0]
-        if len(X) == 1:
-            return Pair(X[[0, 0]], math.inf)
-        tree = self._tree(X)
-        neighbours = np.asarray(tree.query(tree.data, k=2)[1])[:, 1]
-        gaps = self.distance(X, X[neighbours])
-        first = gaps.argmin()
-        return Pair(X[[first, neighbours[first]]], float(gaps[first] / 2))
+        return self._hole(X), self._pair(X)
 
     def nearest(self, X: Array, Z: Array) -> Indices:
         """For each row of Z, the index of the closest row of X."""
@@ -120,6 +113,10 @@ class Domain(ABC):
         """The distinct points of X in order of appearance, and which of them each row is."""
         if not len(X):
             raise InputError("X is empty: at least one sample is needed.")
+        # The usual case, told quickly: all points differ in their first coordinate, even across a period.
+        first_coordinates = np.sort(X[:, 0] % 1)
+        if np.diff(first_coordinates, append=first_coordinates[0] + 1).min() > 4 * COINCIDENT:
+            return X, np.arange(len(X))
         # Exact repeats go first, since m copies of one point would make m² close pairs.
         unique, labels = np.unique(X, axis=0, return_inverse=True)
         close = self._tree(unique).query_pairs(COINCIDENT, output_type="ndarray")
@@ -141,6 +138,21 @@ class Domain(ABC):
     def gaps_per_turn(self, n: int) -> float:
         """How many gaps between n even samples a full turn crosses."""
         return float(n ** (1 / self.dim))
+
+    def _hole(self, X: Array) -> Hole:
+        exact = self.dim <= 2
+        candidates = self._hole_candidates(X) if exact else self._climb_away(X)
+        radii = self.distance(candidates, X[self.nearest(X, candidates)])
+        return Hole(candidates[radii.argmax()], float(radii.max()), exact)
+
+    def _pair(self, X: Array) -> Pair:
+        if len(X) == 1:
+            return Pair(X[[0, 0]], math.inf)
+        tree = self._tree(X)
+        neighbours = np.asarray(tree.query(tree.data, k=2)[1])[:, 1]
+        gaps = self.distance(X, X[neighbours])
+        first = gaps.argmin()
+        return Pair(X[[first, neighbours[first]]], float(gaps[first] / 2))
 
     def _tree(self, X: Array) -> KDTree:
         """A search tree whose distances are ordered like the domain's."""

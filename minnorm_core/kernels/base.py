@@ -34,6 +34,10 @@ class Split:
             out[part] = self.tail(X[part], Z)
         return out
 
+    def diagonal(self, X: Array) -> Array:
+        """tail(x, x)."""
+        return np.concatenate([self.tail(X[part], X[part]).diagonal() for part in chunks(len(X), 1, 32)])
+
     def tail_sum(self, X: Array, centres: Array, amounts: Array) -> Array:
         """Σ_j amounts_j · tail(x, centres_j), for each column of `amounts`."""
         out = np.empty((len(X), *amounts.shape[1:]))

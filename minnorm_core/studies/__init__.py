@@ -1,1 +1,39 @@
 """Experiments built on the solver, one claim of the paper each."""
+
+from .convergence import Convergence, convergence, kernel_section
+from .ensemble import Ensemble, many_draws
+from .landscape import landscape
+from .optimal import NearOptimal, near_optimal
+from .peak import Anatomy, BiasVariance, anatomy, bias_variance, ridge_curves
+from .power import PowerFunction
+from .rates import Rates, rates, rates_by_dimension, slope
+from .spectrum import target_coefficients, target_norm
+from .tasks import Workers
+from .theory import Prediction, predict, worst_case_exponent
+
+__all__ = [
+    "Anatomy",
+    "BiasVariance",
+    "Convergence",
+    "Ensemble",
+    "NearOptimal",
+    "PowerFunction",
+    "Prediction",
+    "Rates",
+    "Workers",
+    "anatomy",
+    "bias_variance",
+    "convergence",
+    "kernel_section",
+    "landscape",
+    "many_draws",
+    "near_optimal",
+    "predict",
+    "rates",
+    "rates_by_dimension",
+    "ridge_curves",
+    "slope",
+    "target_coefficients",
+    "target_norm",
+    "worst_case_exponent",
+]

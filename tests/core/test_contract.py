@@ -111,11 +111,13 @@ def test_every_split_is_the_same_kernel(basis, weight):
 @each_basis
 def test_samplers_and_targets_stay_on_the_domain(basis):
     for sampler in catalog.applicable(catalog.SAMPLERS, basis).values():
+        if sampler.uses == "points":
+            continue
         X = sampler.make(basis.domain, 70, np.random.default_rng(1))
         np.testing.assert_allclose(basis.domain.points(X), X, atol=1e-15)
         assert 16 <= len(basis.domain.distinct(X)[0]) == len(X) <= 70
         for target in catalog.applicable(catalog.TARGETS, basis).values():
-            values = target.make(basis.domain, 1.5)(X)
+            values = target.make(basis.domain, "x^2" if target.uses == "formula" else 1.5)(X)
             assert values.shape == (len(X),) and np.isfinite(values).all()
 
 

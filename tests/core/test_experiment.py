@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from minnorm_app.setups import Setup
 
 from minnorm_core import Experiment, InputError, catalog
 
@@ -21,7 +22,7 @@ def test_draws_never_change(case):
 
 def test_every_sampler_and_target_is_pinned():
     for menu, table in [("sampler", catalog.SAMPLERS), ("target", catalog.TARGETS)]:
-        assert {case["settings"].get(menu) for case in PINNED} >= table.keys()
+        assert {case["settings"].get(menu) for case in PINNED} >= table.keys() - {"edited"}
 
 
 def test_uniform_points_are_numpys():
@@ -69,18 +70,18 @@ TEXTS = st.one_of(
 
 @given(st.lists(st.dictionaries(st.sampled_from(list(Experiment.kinds())), TEXTS), max_size=4))
 def test_any_text_leaves_a_valid_experiment_that_survives_a_round_trip(queries):
-    experiment = Experiment()
+    setup = Setup()
     for query in queries:
-        experiment = experiment.read(query)[0]
-        assert Experiment().read(experiment.as_text()) == (experiment, [])
-        assert len(experiment.problem.points(experiment.seed))
+        setup = setup.read(query)[0]
+        assert Setup().read(setup.experiment.as_text()) == (setup, [])
+        assert len(setup.experiment.problem.points(setup.experiment.seed))
 
 
 def test_a_bad_value_is_reported_and_the_others_apply():
-    experiment, problems = Experiment().read(
+    setup, problems = Setup().read(
         {"n": "²", "p": "inf", "basis": "NTK", "sampler": "chebyshev", "seed": "4"}
     )
-    assert experiment == Experiment(basis="ntk", d=3, weight="ntk", p=float("inf"), seed=4)
+    assert setup.experiment == Experiment(basis="ntk", d=3, weight="ntk", p=float("inf"), seed=4)
     assert ["chebyshev does not apply" in problems[0], "n must be a whole number" in problems[1]] == [
         True,
         True,

@@ -1,0 +1,67 @@
+"""The error against p over many draws: the paper's Figures 1 and 2."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Array, Indices
+from ..errors import InputError
+from ..interpolant import TOLERANCE
+from ..problem import Problem
+from ..weights import Weight
+from .tasks import Progress, gather, in_order
+
+
+@dataclass(frozen=True, eq=False)
+class Ensemble:
+    """Statistics have shape (weights, p). Each is NaN wherever withheld values could change it."""
+
+    errors: Array  # (draws, weights, p); NaN where withheld
+
+    @property
+    def p(self) -> Indices:
+        return np.arange(1, self.errors.shape[2] + 1)
+
+    @property
+    def withheld(self) -> Indices:
+        """The number of draws without a value."""
+        return np.isnan(self.errors).sum(axis=0)
+
+    @property
+    def mean(self) -> Array:
+        return self.errors.mean(axis=0)
+
+    @property
+    def median(self) -> Array:
+        return self.quantile(0.5)
+
+    def quantile(self, level: float) -> Array:
+        """Given only where it is the same, within 1%, whether the withheld values are 0 or huge."""
+        low = high = np.quantile(np.nan_to_num(self.errors, nan=0), level, axis=0)
+        if np.isnan(self.errors).any():
+            high = np.quantile(np.nan_to_num(self.errors, nan=1e300), level, axis=0)
+        return np.where(high - low <= TOLERANCE * low, low, np.nan)
+
+
+def many_draws(
+    problem: Problem,
+    weights: Sequence[Weight],
+    p_max: int,
+    seeds: Sequence[int],
+    *,
+    extended: bool = False,
+    executor: Executor | None = None,
+    progress: Progress[Ensemble] | None = None,
+) -> Ensemble:
+    """One error curve for each weight and each seed. The weight of `problem` is not used."""
+    if not len(seeds) or not len(weights):
+        raise InputError("many_draws needs at least one seed and one weight.")
+    draws = in_order(partial(_draw, problem, tuple(weights), p_max, extended), seeds, executor)
+    return gather(draws, len(seeds), lambda done: Ensemble(np.array(done)), progress)
+
+
+def _draw(problem: Problem, weights: tuple[Weight, ...], p_max: int, extended: bool, seed: int) -> Array:
+    return np.array([curve.error for curve in problem.curves(weights, p_max, seed, extended)])

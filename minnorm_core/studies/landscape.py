@@ -1,0 +1,31 @@
+"""The error over p and one more setting."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Array
+from ..problem import Problem
+from .tasks import Progress, gather, in_order
+
+
+def landscape(
+    problems: Sequence[Problem],
+    seed: int,
+    p_max: int,
+    *,
+    executor: Executor | None = None,
+    progress: Progress[Array] | None = None,
+) -> Array:
+    """One error curve for each problem, shape (len(problems), p_max). Unfinished rows are NaN."""
+
+    def table(rows: list[Array]) -> Array:
+        return np.vstack([*rows, np.full((len(problems) - len(rows), p_max), np.nan)])
+
+    return gather(in_order(partial(_row, seed, p_max), problems, executor), len(problems), table, progress)
+
+
+def _row(seed: int, p_max: int, problem: Problem) -> Array:
+    return problem.curves([problem.weight], p_max, seed)[0].error

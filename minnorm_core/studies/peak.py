@@ -1,0 +1,98 @@
+"""Why the error peaks at the threshold: a nearly singular design, a huge norm, and variance."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Array, Indices
+from ..errors import InputError
+from ..interpolant import singular_values
+from ..norms import ErrorNorm
+from ..problem import Problem
+from ..solver import sweep
+from .tasks import Progress, in_order, ladder
+
+
+@dataclass(frozen=True, eq=False)
+class Anatomy:
+    """One draw, over `p`; NaN where withheld."""
+
+    p: Indices
+    smallest_singular_value: Array  # of A_p
+    norm: Array  # ‖f_p‖_ω
+    training_error: Array  # root mean square at the samples; 0 where f_p interpolates
+
+
+@dataclass(frozen=True, eq=False)
+class BiasVariance:
+    """Mean squared L² error = bias_squared + variance, over `p`; NaN if any draw is withheld."""
+
+    p: Indices
+    bias_squared: Array
+    variance: Array
+    draws: int
+
+
+def anatomy(problem: Problem, seed: int, p_max: int) -> Anatomy:
+    basis, (X, y) = problem.basis, problem.draw(seed)
+    p, design, rows = ladder(p_max, len(X), 60), basis.values(X, p_max), []
+    for k, f in enumerate(sweep(basis, problem.weight, X, y, p_max, problem.ridge), start=1):
+        if k in p:
+            norm = training = np.nan
+            if f:
+                norm, training = (
+                    f.norm,
+                    0.0 if f.interpolates else np.mean((design[:, :k] @ f.coefficients - y) ** 2) ** 0.5,
+                )
+            rows.append([singular_values(basis, X, k)[-1], norm, training])
+    return Anatomy(p, *np.array(rows).T)
+
+
+def ridge_curves(problem: Problem, seed: int, p_max: int) -> dict[float, Array]:
+    """The error curve with no ridge, and with three that bracket the weight at the threshold."""
+    decade = round(np.log10(problem.n * problem.weight.scale(problem.basis, problem.n)[-1] ** 2))
+    return {
+        ridge: replace(problem, ridge=ridge).curves([problem.weight], p_max, seed)[0].error
+        for ridge in (0.0, *(10.0 ** (decade + k) for k in (-6, -4, -2)))
+    }
+
+
+def bias_variance(
+    problem: Problem,
+    p_max: int,
+    seeds: Sequence[int],
+    *,
+    executor: Executor | None = None,
+    progress: Progress[BiasVariance] | None = None,
+) -> BiasVariance:
+    """By Parseval, from the running mean and scatter of the coefficients."""
+    if not len(seeds):
+        raise InputError("bias_variance needs at least one seed.")
+    p, norm = ladder(p_max, problem.n, 50), ErrorNorm.shared(problem.basis, problem.target, 2)
+    mean, scatter, count = np.zeros((len(p), p_max)), np.zeros(len(p)), 0
+
+    def so_far() -> BiasVariance:
+        known = np.where(np.isnan(scatter), np.inf, 0)
+        bias = [norm.of_series(mean[i : i + 1, :k], known[i : i + 1])[0] for i, k in enumerate(p)]
+        return BiasVariance(p, np.square(bias), scatter / count, count)
+
+    for count, c in enumerate(in_order(partial(_coefficients, problem, p), seeds, executor), start=1):
+        step = c - mean
+        mean += step / count
+        scatter += (step * (c - mean)).sum(axis=1)
+        if progress:
+            progress(count / len(seeds), so_far)
+    return so_far()
+
+
+def _coefficients(problem: Problem, p: Indices, seed: int) -> Array:
+    rows, wanted = np.zeros((len(p), p[-1])), {int(k): i for i, k in enumerate(p)}
+    for k, f in enumerate(
+        sweep(problem.basis, problem.weight, *problem.draw(seed), int(p[-1]), problem.ridge), 1
+    ):
+        if k in wanted:
+            rows[wanted[k], :k] = f.coefficients if f else np.nan
+    return rows

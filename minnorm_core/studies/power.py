@@ -1,0 +1,53 @@
+"""The power function P: |f(x) − f_∞(x)| ≤ P(x)·‖f‖ for every f of finite norm."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import blas
+
+from ..arrays import Array, chunks
+from ..bases import Basis
+from ..bases.base import MEMORY_BUDGET
+from ..interpolant import resolved
+from ..limit import best_system
+from ..linalg.solutions import probes
+from ..samples import Samples
+from ..weights import Weight
+
+CANDIDATES = 600
+
+
+class PowerFunction:
+    """P(x)² = K(x, x) − k(x)ᵀK⁻¹k(x), found as the length of a residual so that nothing cancels.
+
+    Values are rounded up by their own rounding error, so the bound holds as computed.
+    """
+
+    def __init__(self, basis: Basis, weight: Weight, X: ArrayLike) -> None:
+        X = basis.domain.distinct(basis.domain.points(X))[0]
+        self.basis = basis
+        self._system = best_system(basis, weight.kernel(basis), Samples.of(basis, X, probes(len(X))[:, 0]), 0)
+
+    def __call__(self, points: ArrayLike) -> Array:
+        Z, split = self.basis.domain.points(points, "points"), self._system.split
+        width = len(split.head) + len(self._system.f.X)
+        return np.concatenate(
+            [np.hypot(*self._parts(Z[part])) for part in chunks(len(Z), width, MEMORY_BUDGET)]
+        )
+
+    def maximum(self) -> float:
+        """The worst-case error over the unit ball, from spread points and the largest hole."""
+        domain = self.basis.domain
+        Z = np.vstack([domain.spread(CANDIDATES), domain.largest_hole(self._system.f.X).centre])
+        values, noise = self._parts(Z)
+        return resolved(values.max(), noise.max() ** 2 / max(values.max(), 1e-300))
+
+    def _parts(self, Z: Array) -> tuple[Array, Array]:
+        """P, and the root of the rounding error in P²."""
+        system, split = self._system, self._system.split
+        in_tail = blas.dtrsm(1.0, system.cholesky, split.tail_matrix(Z, system.f.X).T, trans_a=1)
+        squared = np.maximum(split.diagonal(Z) - np.square(in_tail).sum(axis=0), 0)
+        if system.factor:
+            in_head = np.sqrt(split.head)[:, None] * self.basis.values(Z, len(split.head)).T
+            squared += np.square(system.factor.null_part(np.vstack([in_head, in_tail]))).sum(axis=0)
+        amounts = blas.dtrsm(1.0, system.cholesky, in_tail)
+        return np.sqrt(squared), np.sqrt(system.noise * (1 + np.square(amounts).sum(axis=0)))
