@@ -138,7 +138,7 @@ def _landscape(name: str, job: Job, progress: Progress[Any]) -> tuple[Array, Arr
 
     length = max(200, round(2.5 * e.n)) if name == "s" else 240
     return rows.astype(float), studies.landscape(
-        problems, e.seed, min(length, CONFIG.max_p), executor=STUDIES, progress=labelled
+        problems, e.seed, min(length, CONFIG.max_p), extended=True, executor=STUDIES, progress=labelled
     )
 
 

@@ -1,10 +1,10 @@
 """Minimum weighted norm and kernel interpolation, after Weilin Li (2021)."""
 
 from . import catalog, samplers, studies, targets
-from .bases import Basis, Fourier, Harmonics, Legendre, Modes, NTKHarmonics
+from .bases import Basis, Fourier, Harmonics, Hermite, Legendre, Modes, NTKHarmonics
 from .curve import ErrorCurve, error_curve, error_curves
 from .dataset import DataProblem, Dataset
-from .domains import Domain, Interval, Sphere, Torus
+from .domains import Domain, Interval, Line, Sphere, Torus
 from .errors import InputError, PrecisionError
 from .experiment import Experiment
 from .formula import Formula
@@ -25,10 +25,12 @@ __all__ = [
     "Formula",
     "Fourier",
     "Harmonics",
+    "Hermite",
     "InputError",
     "Interpolant",
     "Interval",
     "Legendre",
+    "Line",
     "MixedSobolev",
     "Modes",
     "NTKHarmonics",

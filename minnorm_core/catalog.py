@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from . import samplers, targets
-from .bases import Basis, Fourier, Harmonics, Legendre, NTKHarmonics
-from .domains import Domain, Sphere, Torus
+from .bases import Basis, Fourier, Harmonics, Hermite, Legendre, NTKHarmonics
+from .domains import Domain, Line, Sphere, Torus
 from .errors import InputError
 from .formula import Formula
 from .quadrature import Function
@@ -38,6 +38,10 @@ def _line(basis: Basis) -> bool:
     return basis.domain.dim == 1
 
 
+def _compact(basis: Basis) -> bool:
+    return not isinstance(basis.domain, Line)
+
+
 def _torus(basis: Basis) -> bool:
     return isinstance(basis.domain, Torus) and basis.domain.d > 1
 
@@ -51,6 +55,7 @@ BASES: Mapping[str, Space] = {
     "legendre": Space("Legendre (interval)", lambda d: Legendre()),
     "harmonics": Space("Spherical harmonics", Harmonics, range(3, 9)),
     "ntk": Space("Neural tangent kernel", NTKHarmonics, range(3, 9)),
+    "hermite": Space("Hermite (real line)", lambda d: Hermite()),
 }
 
 WEIGHTS: Mapping[str, Entry[Callable[[float], Weight]]] = {
@@ -73,7 +78,7 @@ TARGETS: Mapping[str, Entry[Callable[[Domain, Any], Function]]] = {
     "power": Entry("Smoothness r", targets.power, uses="r"),
     "product": Entry("Product, smoothness r", targets.product, lambda b: not _line(b), uses="r"),
     "odd": Entry("Odd harmonic xyz", targets.odd, _sphere),
-    "formula": Entry("Your formula", lambda domain, text: Formula(text), uses="formula"),
+    "formula": Entry("Your formula", lambda domain, text: Formula(text), _compact, uses="formula"),
 }
 
 SAMPLERS: Mapping[str, Entry[Any]] = {

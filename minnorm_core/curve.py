@@ -1,9 +1,10 @@
 """The error against p: the double-descent curve."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -73,25 +74,23 @@ def error_curves(
     for weight in weights:
         ridge = checked_ridge(weight, ridge)
 
-    def measure(blocks: Iterable[Solutions]) -> list[Array]:
-        return [
-            norm.of_series(b.coefficients * samples.unit, design.uncertainty(b) * samples.unit)
-            for b in blocks
-        ]
+    def measure(blocks: Iterator[Solutions]) -> list[Array]:
+        errors = []
+        for block in merged(blocks):
+            c, uncertainty = block.coefficients, design.uncertainty(block) * samples.unit
+            errors.append(norm.of_series(np.multiply(c, samples.unit, out=c), uncertainty))
+        return errors
 
-    shared = measure(design.unweighted_blocks(ridge))
-    curves = [
-        ErrorCurve(
-            np.arange(1, design.p + 1),
-            np.concatenate(
-                shared + measure(merged(design.weighted_blocks(weight.scale(basis, design.p), ridge)))
-            ),
-            sum(map(len, shared)),
-            norm.estimated,
-            partial(_plateau, basis, weight, samples, ridge, target, q),
+    curves: list[ErrorCurve] = []
+    shared = design.unweighted_blocks(ridge)
+    split = sum(len(block.p) for block in shared)
+    for weight in weights:
+        own = design.weighted_blocks(weight.scale(basis, design.p), ridge)
+        errors = [curves[0].error[:split], *measure(own)] if curves else measure(chain(shared, own))
+        plateau = partial(_plateau, basis, weight, samples, ridge, target, q)
+        curves.append(
+            ErrorCurve(np.arange(1, design.p + 1), np.concatenate(errors), split, norm.estimated, plateau)
         )
-        for weight in weights
-    ]
     if extended and within_reach(basis, samples, ridge):
         _fill(curves, weights, samples, norm)
     return curves

@@ -10,7 +10,7 @@ import numpy as np
 
 from .arrays import Array, Indices, chunks, real_number
 from .bases import Basis
-from .domains.grid import round_up
+from .domains.grid import Grid, round_up
 from .errors import InputError
 from .formula import Formula
 from .interpolant import TOLERANCE, Interpolant
@@ -37,7 +37,8 @@ class ErrorNorm:
 
     def __init__(self, basis: Basis, target: Function, q: float) -> None:
         self.basis, self.target, self.q = basis, target, real_number(q, "q", 1)
-        self.estimated = basis.domain.dim > 2
+        self._dim = basis.domain.dim
+        self.estimated = self._dim > 2
         self.rule = Quadrature(basis.domain, target).rule
 
     @classmethod
@@ -71,6 +72,10 @@ class ErrorNorm:
             errors[known] = measure(c if known.all() else c[known, : p[-1]], p)
         return self._withhold(errors, uncertainty)
 
+    def grid_for(self, p: int) -> Grid:
+        """The grid on which a fit with p modes is measured."""
+        return self.rule(self._size(self.basis.modes(p).degree[-1])).grid
+
     def rule_for_kernel(self, f: Interpolant) -> Rule:
         """At p = ∞ the error varies on the scale of the gaps, not of the highest degree."""
         domain = self.basis.domain
@@ -86,8 +91,7 @@ class ErrorNorm:
         return largest * (errors**self.q @ weights) ** (1 / self.q)
 
     def _size(self, degree: float) -> int:
-        dim = self.basis.domain.dim
-        return 0 if self.estimated else round_up(NODES_PER_WAVE * degree, LEAST_SIZE[dim])
+        return 0 if self.estimated else round_up(NODES_PER_WAVE * degree, LEAST_SIZE[self._dim])
 
     def _by_grid(self, p: Indices) -> Iterator[tuple[slice, Rule]]:
         """Runs of fits, in increasing p, that share a grid."""
@@ -101,7 +105,7 @@ class ErrorNorm:
     def _grid_errors(self, c: Array, values: Array, rule: Rule) -> Iterator[Array]:
         """Pointwise errors on the grid in the precision of c, a few rows at a time."""
         synthesis = self.basis.synthesis(rule.grid, c.shape[1], c.dtype)
-        for batch in chunks(len(c), len(values), BATCH * 4 ** (self.basis.domain.dim - 1)):
+        for batch in chunks(len(c), len(values), BATCH * 4 ** (self._dim - 1)):
             errors = synthesis(c[batch])
             errors -= values
             yield errors
@@ -121,7 +125,7 @@ class ErrorNorm:
     def _largest(self, c: Array, p: Indices, precision: type[np.floating] = np.float32) -> Array:
         """Find the worst node in single precision, which is twice as fast; measure round it in double."""
         unit, rough = self._magnitude or 1, np.empty(c.shape, precision)
-        places, own, found = [], np.empty(len(c), np.intp), 0
+        runs, places = [], []
         with np.errstate(over="ignore", invalid="ignore"):  # such a row is measured again below
             np.multiply(c, 1 / unit, out=rough)
             sizes = unit * np.sqrt(1.0 + np.einsum("ij,ij->i", rough, rough), dtype=float)
@@ -129,15 +133,15 @@ class ErrorNorm:
                 values = (rule.values / unit).astype(precision)
                 batches = self._grid_errors(rough[rows, : p[rows][-1]], values, rule)
                 worst = np.concatenate([np.abs(e, out=e).argmax(axis=1) for e in batches])
-                nodes = np.unique(worst)
-                places.append(rule.grid.around(nodes))
-                own[rows], found = found + np.searchsorted(nodes, worst), found + len(nodes)
-        near = np.concatenate(places)
-        points = np.vstack([near.reshape(-1, near.shape[2]), rule.extra])
-        errors = np.abs(self.basis.evaluate(c, points) - call(self.target, points))
-        on_grid, at_peaks = np.split(errors, [found * near.shape[1]], axis=1)
-        largest = on_grid.reshape(len(c), found, -1)[np.arange(len(c)), own].max(axis=1)
-        largest = np.maximum(largest, at_peaks.max(axis=1, initial=0))
+                runs.append(rows)
+                places.append(rule.grid.around(np.unique(worst)).reshape(-1, rule.extra.shape[1]))
+        near = np.vstack(places)
+        design, target = self.basis.values(near, c.shape[1]), call(self.target, near)
+        largest, start = np.abs(self._extra_errors(c, rule)).max(axis=1, initial=0), 0
+        for rows, place in zip(runs, places, strict=True):
+            own, used = slice(start, start := start + len(place)), p[rows][-1]
+            errors = design[own, :used] @ c[rows, :used].T - target[own, None]
+            largest[rows] = np.maximum(largest[rows], np.abs(errors).max(axis=0))
         if precision is np.float32 and (faint := largest < FAINT * sizes).any():
             largest[faint] = self._largest(c[faint, : p[faint][-1]], p[faint], np.float64)
         return largest

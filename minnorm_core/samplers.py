@@ -15,7 +15,7 @@ from numpy.random import Generator
 from scipy.special import ndtri
 
 from .arrays import Array
-from .domains import Domain, Interval
+from .domains import Domain, Torus
 from .domains.base import kronecker
 from .domains.grid import product
 
@@ -30,7 +30,7 @@ def uniform(domain: Domain, n: int, rng: Generator) -> Array:
 def equispaced(domain: Domain, n: int, rng: Generator) -> Array:
     """An even grid; on T^d, the largest cubic grid with at most n points."""
     side = math.floor(n ** (1 / domain.dim) + 1e-9)
-    axis = np.linspace(0, 1, side, endpoint=isinstance(domain, Interval))
+    axis = np.linspace(0, 1, side, endpoint=not isinstance(domain, Torus))
     return domain.from_cube(product(*[axis] * domain.dim))
 
 

@@ -36,7 +36,7 @@ def units(experiment: Experiment) -> tuple[float, float]:
 
 
 def line_limits(domain: Domain) -> tuple[float, float]:
-    half = float(np.abs(domain.grid(16).points).max())
+    half = -float(domain.from_cube(np.zeros((1, 1)))[0, 0])
     return -half, half
 
 
@@ -79,13 +79,20 @@ def _graphs(
     layout, domain, data = now.scene.layout, now.experiment.problem.basis.domain, now.experiment.data
     (offset, scale), (across, up) = units(now.experiment), data.labels if data else ("x", "value")
     x, hole = offset + scale * graph.x, offset + scale * hole_intervals(layout.hole, domain)
-    x_axis = Axis(across, (offset + scale * line_limits(domain)[0], offset + scale * line_limits(domain)[1]))
+    # Where the domain goes on beyond the samples' range, some of that is shown too.
+    half = min(1.5 * line_limits(domain)[1], float(np.abs(graph.x).max()))
+    x_axis = Axis(across, (offset - scale * half, offset + scale * half))
     # The limits follow the target and the data alone, so a fit that blows up leaves the picture.
-    known = np.isfinite(graph.target)
+    seen = np.abs(graph.x) <= half
+    known = np.isfinite(graph.target) & seen
     y = chart.padded(np.append(graph.target[known], now.scene.y), 0.3)
     far = chart.padded(y, 1e3)
     errors = [np.abs(values - graph.target)[known] for values in (graph.fit, graph.limit)]
-    sizes = [each for each in (*errors, graph.band) if each is not None and not np.isnan(each).all()]
+    sizes = [
+        each
+        for each in (*errors, None if graph.band is None else graph.band[seen])
+        if each is not None and not np.isnan(each).all()
+    ]
     # Errors vanish at the samples, so the axis starts from their typical size, not their least.
     span = chart.log_limits([np.median(each) / 30 for each in sizes], [each.max() for each in sizes])
     values, pointwise = [chart.spans(hole, y, "hole", "largest hole")], [chart.spans(hole, span, "hole")]
@@ -104,8 +111,8 @@ def _graphs(
         pointwise.append(chart.dots(x[known], errors[0], "fit", size=5))
     else:
         values.append(chart.line(x, graph.target, "faint", "target $f$", 6, alpha=0.6))
-        pointwise.append(chart.line(x, errors[1], "limit", width=1.5, dash="dashed"))
-        pointwise.append(chart.line(x, errors[0], "fit", width=1.75))
+        pointwise.append(chart.line(x, np.abs(graph.limit - graph.target), "limit", width=1.5, dash="dashed"))
+        pointwise.append(chart.line(x, np.abs(graph.fit - graph.target), "fit", width=1.75))
     values += [
         chart.line(
             x, graph.limit.clip(*far), "limit", r"limit $f_\infty$" if now.scene.limit.f else "", 2, "dashed"

@@ -3,7 +3,8 @@
 from .base import Domain, Hole, Pair
 from .grid import Grid
 from .interval import Interval
+from .line import Line
 from .sphere import Sphere
 from .torus import Torus
 
-__all__ = ["Domain", "Grid", "Hole", "Interval", "Pair", "Sphere", "Torus"]
+__all__ = ["Domain", "Grid", "Hole", "Interval", "Line", "Pair", "Sphere", "Torus"]

@@ -52,7 +52,7 @@ class Domain(ABC):
     @property
     @abstractmethod
     def measure(self) -> float:
-        """μ of the whole domain."""
+        """μ of the part that `from_cube` fills: all of the domain, if it is compact."""
 
     @abstractmethod
     def from_cube(self, U: Array) -> Array:

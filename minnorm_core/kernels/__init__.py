@@ -2,11 +2,13 @@
 
 from .base import ClosedForm, Kernel, Split, sobolev_kernel
 from .interval import LegendreKernel
+from .line import HermiteKernel
 from .sphere import SphereKernel, neural_tangent_kernel, ntk_eigenvalue
 from .torus import IsotropicKernel, MixedKernel
 
 __all__ = [
     "ClosedForm",
+    "HermiteKernel",
     "IsotropicKernel",
     "Kernel",
     "LegendreKernel",

@@ -6,6 +6,8 @@ from scipy.linalg import blas, lapack
 from ..arrays import Array
 
 PANEL = 32  # columns per block reflector
+GENTLE = 1e3  # the most by which new rows may raise BᵀB for a Cholesky update to lose few digits
+GROWTH = 64  # the most cancellation allowed in solving for them
 
 
 class GradedQR:
@@ -58,8 +60,47 @@ class GrowingQR:
         self._columns = np.arange(len(square))
         self._triangular = False
 
-    def append(self, rows: Array, scale: Array) -> Array:
-        """Add the rows of new modes. Returns the null vectors that they bring, in the form of `to_c`."""
+    def append(self, rows: Array, scale: Array) -> tuple[Array, Array]:
+        """Add the rows of new modes. Returns the null vectors that they bring, in the form of `to_c`.
+
+        The j-th avoids the last j modes. Their entries there, last mode first and without `scale`,
+        are also returned, in the upper triangle of a square.
+        """
+        if nested := self._append_gently(rows, scale):
+            return nested
+        null = self._reflect(rows, scale)
+        if not (k := len(null)):
+            return null, np.empty((0, 0))
+        final = slice(None, -k - 1, -1)
+        factors, blocks, _ = lapack.dgeqrt(min(PANEL // 2, k), null[:, final] / scale[final])
+        rotation = lapack.dgemqrt(factors, blocks, np.eye(k).T, overwrite_c=1)[0]
+        return rotation.T @ null, factors
+
+    def coordinates(self, rhs: Array) -> Array:
+        """t = R⁻ᵀ rhs, so that tᵀ·to_c is the solution of smallest weighted norm."""
+        return blas.dtrsm(1.0, self._R, rhs[self._columns], trans_a=1) if len(rhs) else rhs
+
+    def _append_gently(self, rows: Array, scale: Array) -> tuple[Array, Array] | None:
+        """Far from the peak the new rows are VᵀR with a modest V, and Cholesky does the work of QR."""
+        (count, rank), (old, modes) = rows.shape, self.to_c.shape
+        if not self._triangular or rank != old or self._pivot:
+            return None
+        with np.errstate(all="ignore"):
+            V = self.coordinates(rows.T)
+            cancelled = (np.abs(V.T) @ np.abs(self._R)).max(axis=1) / np.abs(rows).max(axis=1)
+            if not (np.einsum("ij,ij", V, V) <= GENTLE and cancelled.max() <= GROWTH):
+                return None
+        by_mode, by_column = (_inverse_root(V.T @ V), _inverse_root(V @ V.T))
+        triangle = by_mode.T[::-1]
+        null, kept = np.empty((count, modes + count)), np.empty((rank, modes + count))
+        np.matmul(triangle @ -V.T, self.to_c, out=null[:, :modes])
+        np.multiply(triangle, scale, out=null[:, modes:])
+        kept[:, :modes], kept[:, modes:] = self.to_c, V * scale
+        self.to_c = blas.dtrmm(1.0, by_column, kept.T, side=1, overwrite_b=1).T
+        self._R = blas.dtrsm(1.0, by_column, self._R, overwrite_b=1)
+        return null, triangle[:, ::-1]
+
+    def _reflect(self, rows: Array, scale: Array) -> Array:
         (count, rank), (old, modes) = rows.shape, self.to_c.shape
         if not rank:
             self.to_c = np.empty((0, modes + count))
@@ -75,10 +116,6 @@ class GrowingQR:
         self.to_c = directions[:rank]
         return directions[rank:]
 
-    def coordinates(self, rhs: Array) -> Array:
-        """t = R⁻ᵀ rhs, so that tᵀ·to_c is the solution of smallest weighted norm."""
-        return blas.dtrsm(1.0, self._R, rhs[self._columns], trans_a=1) if len(rhs) else rhs
-
     def _append_smaller(self, rows: Array, scale: Array) -> Array:
         """Rows that need no sorting leave R's zeros alone, which saves two thirds of the work."""
         (count, rank), modes = rows.shape, self.to_c.shape[1]
@@ -89,3 +126,9 @@ class GrowingQR:
         lapack.dtpmqrt(0, reflectors, blocks, kept.T, null.T, side="R", overwrite_a=1, overwrite_b=1)
         self.to_c = kept
         return null
+
+
+def _inverse_root(gram: Array) -> Array:
+    """U⁻¹, where UᵀU = I + gram."""
+    gram.flat[:: len(gram) + 1] += 1
+    return lapack.dtrtri(lapack.dpotrf(gram.T, overwrite_a=1)[0], overwrite_c=1)[0]

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import blas
 
 from ..arrays import EPS, Array
 from .echelon import Echelon, inverse_of_upper
-from .graded import PANEL, GradedQR, GrowingQR
+from .graded import GradedQR, GrowingQR
 
 PROBES = 4
 ROUNDING = 8 * EPS  # in one entry of the design, with a margin
@@ -97,16 +97,17 @@ def minimum_norm_path(system: Echelon, scale: Array, ridge: float) -> Iterator[S
     slack = np.zeros(1)  # Σ‖null vector‖⁴ up to each p
     for stop in _block_ends(system, start, ridge):
         r, count = rank if ridge else system.rank(stop), stop - start
-        null = factor.append((system.T[:r, start:stop] * scale[start:stop]).T, scale[start:stop])
+        null, triangle = factor.append((system.T[:r, start:stop] * scale[start:stop]).T, scale[start:stop])
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
             t = factor.coordinates(rhs[:r])
             last = t.T @ factor.to_c
-            null, a = _nested(null, last, scale[:stop])
+            final = (last[:, start:] / scale[start:stop]).T[::-1][: len(null)]
+            a = blas.dtrsm(-1.0, triangle, final, trans_a=1) if len(null) else final
             a[count - 1 :] = 0  # that step would lead back to the block before
-            steps, sizes = np.tri(count, len(null), -1)[::-1], _squares(null)
+            steps, sizes = _steps(count, len(null)), _squares(null)
             c = (steps * a[:, 0]) @ null
             c += last[0]
-            c[:, start:] *= np.tri(count)
+            c[:, start:] *= _steps(count + 1, count)[-2::-1]
             chance = _squares(a[:, 1:])
             gain = np.sqrt((_squares(last[1:]).sum() + steps @ (chance * sizes)) / PROBES)
             weighted = np.sqrt((_squares(t[:, 1:]).sum() + steps @ chance) / PROBES)
@@ -134,17 +135,10 @@ def merged(blocks: Iterator[Solutions], budget: int = 2**17) -> Iterator[Solutio
         yield Solutions(c, *map(np.concatenate, errors))
 
 
-def _nested(null: Array, last: Array, scale: Array) -> tuple[Array, Array]:
-    """Rotate the null vectors so that the j-th avoids the last j modes, and give the multiples
-    of them that cancel those modes in each row of `last`, one after the other."""
-    k = len(null)
-    if not k:
-        return null, np.empty((0, len(last)))
-    final = slice(None, -k - 1, -1)
-    factors, blocks, _ = lapack.dgeqrt(min(PANEL // 2, k), null[:, final] / scale[final])
-    amounts = blas.dtrsm(-1.0, factors, (last[:, final] / scale[final]).T, trans_a=1)
-    rotation = lapack.dgemqrt(factors, blocks, np.eye(k).T, overwrite_c=1)[0]
-    return rotation.T @ null, amounts
+@lru_cache(maxsize=32)
+def _steps(count: int, vectors: int) -> Array:
+    """Row i marks the null vectors that lead back from the last solution of a block to its i-th."""
+    return np.tri(count, vectors, -1)[::-1].copy()
 
 
 def _with_errors(

@@ -16,6 +16,7 @@ def landscape(
     seed: int,
     p_max: int,
     *,
+    extended: bool = False,
     executor: Executor | None = None,
     progress: Progress[Array] | None = None,
 ) -> Array:
@@ -24,8 +25,10 @@ def landscape(
     def table(rows: list[Array]) -> Array:
         return np.vstack([*rows, np.full((len(problems) - len(rows), p_max), np.nan)])
 
-    return gather(in_order(partial(_row, seed, p_max), problems, executor), len(problems), table, progress)
+    return gather(
+        in_order(partial(_row, seed, p_max, extended), problems, executor), len(problems), table, progress
+    )
 
 
-def _row(seed: int, p_max: int, problem: Problem) -> Array:
-    return problem.curves([problem.weight], p_max, seed)[0].error
+def _row(seed: int, p_max: int, extended: bool, problem: Problem) -> Array:
+    return problem.curves([problem.weight], p_max, seed, extended)[0].error

@@ -73,6 +73,7 @@ def _start_worker(niceness: int) -> None:
         os._exit(0)
 
     threadpool_limits(1)
+    np.empty(2**21)  # once glibc has freed a large block, it reuses memory instead of mapping it anew
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=outlive_nobody, daemon=True).start()
     if hasattr(os, "nice"):

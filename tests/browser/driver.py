@@ -16,6 +16,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
+MINNORM = Path(sys.executable).with_name("minnorm")
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -63,6 +64,11 @@ class Server:
         command = [sys.executable, "-m", "panel", "serve", str(app), "--address", "127.0.0.1"]
         command += ["--port", str(port), "--allow-websocket-origin", f"127.0.0.1:{port}", *arguments]
         return cls(command, port, f"/{Path(app).stem}", **options)
+
+    @classmethod
+    def minnorm(cls, program=MINNORM, port=None, **options):
+        port = port or free_port()
+        return cls([program, "serve", "--port", str(port)], port, **options)
 
     def __enter__(self):
         with self.log.open("w") as log:

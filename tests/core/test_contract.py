@@ -30,7 +30,7 @@ def exact_rule(domain, degree):
     if isinstance(domain, mn.Interval):
         x, w = roots_jacobi(degree + 1, 0, 0)
         return x[:, None], w
-    if not isinstance(domain, mn.Sphere):
+    if isinstance(domain, mn.Line):
         x, w = roots_hermite(degree + 1)
         return x[:, None], w * np.exp(x**2)
     X = np.column_stack([np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)])
@@ -67,7 +67,12 @@ def test_nested(basis):
 def test_fast_synthesis_is_the_plain_sum(basis):
     grid, c = basis.domain.grid(96), np.random.default_rng(0).standard_normal((2, 40))
     np.testing.assert_allclose(basis.synthesis(grid, 40)(c), c @ basis.values(grid.points, 40).T, atol=1e-11)
-    assert grid.weights.sum() == pytest.approx(basis.domain.measure)
+
+
+@each_basis
+def test_grids_integrate(basis):
+    grid = basis.domain.grid(192)
+    assert grid.weights @ basis.values(grid.points, 1)[:, 0] ** 2 == pytest.approx(1)
 
 
 @each_space

@@ -1,0 +1,128 @@
+"""From a control to pixels, in Chromium."""
+
+import time
+from pathlib import Path
+from statistics import median
+
+from minnorm_app.display import VIEWS
+from minnorm_app.export import FORMATS
+from playwright.sync_api import expect
+
+from ..browser.driver import Page, Server, chromium
+from .library import file_of
+from .report import ms, row, seconds, table, times
+
+BASELINE = Path(__file__).with_name("baseline_app.py")
+PROBE = Path(__file__).with_name("probe.js").read_text()
+SPACES = {
+    "Circle": "",
+    "Interval": "basis=legendre",
+    "Real line": "basis=hermite",
+    "T²": "d=2",
+    "T², mixed": "d=2&weight=mixed",
+    "S²": "basis=harmonics",
+    "NTK on S²": "basis=ntk",
+    "T³": "d=3",
+    "T⁶": "d=6&s=4",
+    "S⁷": "basis=harmonics&d=8&s=4",
+    "Circle, n = 8": "n=8",
+    "Circle, n = 500": "n=500&p=1200",
+    "S², n = 500": "basis=harmonics&n=500&p=1200",
+}
+
+
+def opened(browser, url, plots=3):
+    page = Page(browser, url, size=(1366, 1100), script=PROBE)
+    page.tab.wait_for_function(f"Object.keys(probe.shown).length >= {plots}", polling=50, timeout=120_000)
+    page.tab.wait_for_timeout(500)
+    return page
+
+
+def move(page, word, values, plots=2, quiet=400):
+    return median(page.tab.evaluate("probe.move", [word, value, plots, quiet])[1] for value in values) / 1e3
+
+
+def headline(browser, server):
+    loads = []
+    for _ in range(6):
+        cpu, page = server.cpu_ms(), opened(browser, server.url)
+        loads.append((page.tab.evaluate("probe.paints[0].t") / 1e3, (server.cpu_ms() - cpu) / 1e3))
+        page.close()
+    page = opened(browser, server.url)
+    moves = move(page, "p", range(41, 86, 3)), move(page, "seed", range(511, 520), 3)
+    page.close()
+    return *moves, *map(median, zip(*loads[1:], strict=True))  # the first visit loads modules
+
+
+def controls(browser, server):
+    table(
+        "Controls, to pixels",
+        "Space",
+        "p",
+        "s",
+        "n",
+        "Seed",
+        "p, over the circle's",
+        "Seed, over the circle's",
+    )
+    circle = None
+    for name, query in SPACES.items():
+        page, large = opened(browser, f"{server.url}?{query}", 5), "500" in query
+        quiet, count = (5000, 1) if large else (700, 5)
+        page.tab.wait_for_timeout(quiet)
+        p = move(page, "p", range(900, 905) if large else range(41, 86, 5))
+        s = "" if "ntk" in query else ms(move(page, "s", [4.25, 4.5, 4.75, 5.25, 5.5][:count], 2, quiet))
+        page.type("Smoothness s", 4 if "s=4" in query else 3) if s else None
+        page.tab.wait_for_timeout(quiet)
+        seed = move(page, "seed", range(621, 621 + count), 4, quiet)
+        n = move(page, "n", range(499 if large else 9 if "n=8" in query else 36, 500)[:count], 4, quiet)
+        circle = circle or (p, seed)
+        row(name, ms(p), s, ms(n), ms(seed), times(p / circle[0]), times(seed / circle[1]))
+        page.close()
+
+
+def views(browser, server):
+    table("Studies, after a new seed", "View", "First picture", "Finished")
+    for name in list(VIEWS)[1:]:
+        page = opened(browser, f"{server.url}?view={name}&seed=700", 1)
+        expect(page.tab.get_by_role("progressbar")).to_have_count(0, timeout=120_000)
+        page.tab.wait_for_timeout(500)
+        first, last = page.tab.evaluate("probe.move", ["seed", 900, 1, 1500])
+        row(VIEWS[name], ms(first / 1e3), ms(last / 1e3))
+        page.close()
+
+
+def files(browser, server):
+    table("Files", "Work", "Time")
+    page = opened(browser, server.url)
+
+    def export(kind):
+        page.tab.get_by_label("Export this figure").first.click()
+        with page.tab.expect_download():
+            page.click(kind.upper())
+
+    for kind in FORMATS:
+        row(f"Export as {kind.upper()}", ms(seconds(lambda _, kind=kind: export(kind))))
+    page.click("Your data")
+    for rows in (100, 10_000, 100_000):
+        file, start = (
+            {"name": "t.csv", "mimeType": "text/csv", "buffer": file_of(rows, "csv")},
+            time.perf_counter(),
+        )
+        page.tab.get_by_label("Upload a table").set_input_files(file)
+        page.tab.get_by_text(f"{rows:,} of {rows:,} rows used").wait_for()
+        row(f"Upload {rows:,} rows", ms(time.perf_counter() - start))
+    page.close()
+
+
+def run():
+    with chromium() as browser:
+        with Server.panel(BASELINE, env={"OPENBLAS_NUM_THREADS": "1"}) as server:
+            baseline = headline(browser, server)
+        with Server.minnorm() as server:
+            table("In the browser", "Work", "minnorm", "Baseline", "Ratio")
+            names = "Move p", "New seed", "First plot of a new visitor", "Server CPU for a new visitor"
+            for name, own, theirs in zip(names, headline(browser, server), baseline, strict=True):
+                row(name, ms(own), ms(theirs), times(theirs / own))
+            for part in (controls, views, files):
+                part(browser, server)

@@ -1,0 +1,105 @@
+"""A class on loopback. The simulated students share the machine with the server."""
+
+import asyncio
+import os
+import random
+import time
+from statistics import median, quantiles
+
+from ..browser.driver import Server
+from ..browser.student import Student
+from .browser import BASELINE
+from .report import ms, row, table, times
+
+LONG_ARRAY = r'"shape":\s*\[\d{3,}\]'
+SECONDS = float(os.environ.get("SECONDS_OF_CLASS", 120))
+
+
+async def work(student, rng, seconds, pause, move=Student.move_p, reseed=float("inf")):
+    """Reply times to moves of p. Every student has seeds of their own, so nothing is shared."""
+    replies, start = [], time.perf_counter()
+    next_seed = start + rng.random() * reseed
+    for p in rng.sample(range(101, 400), 299):
+        await asyncio.sleep(rng.uniform(0.5, 1.5) * pause)
+        if time.perf_counter() > start + seconds:
+            break
+        if time.perf_counter() > next_seed:
+            next_seed += reseed
+            await student.timed("seed", rng.randrange(1000, 999_999), "The error is smallest")
+        else:
+            replies.append(await move(student, p))
+    return replies
+
+
+async def room(server, count):
+    return await asyncio.gather(*(Student().join(server.url) for _ in range(count)))
+
+
+async def lesson(server, count, *how, **options):
+    students = await room(server, count)
+    await asyncio.sleep(1)
+    jobs = (work(student, random.Random(count + i), *how, **options) for i, student in enumerate(students))
+    replies = [reply for each in await asyncio.gather(*jobs) for reply in each]
+    memory = server.memory_mb()
+    for student in students:
+        student.leave()
+    return replies, memory
+
+
+async def classes():
+    table("A class", "Work", "minnorm", "Compared with", "Ratio")
+    with Server.panel(BASELINE, env={"OPENBLAS_NUM_THREADS": "1"}) as server:
+        plain, _ = await lesson(server, 30, 8, 0.5, lambda student, p: student.timed("p", p, LONG_ARRAY))
+    with Server.minnorm() as server:
+        await asyncio.sleep(3)
+        own, _ = await lesson(server, 30, 8, 0.5)
+        row(
+            "30 students moving p: median reply",
+            ms(median(own)),
+            f"baseline, {ms(median(plain))}",
+            times(median(plain) / median(own)),
+        )
+    for workers in (1, 2):
+        with Server.minnorm(env={"MINNORM_WORKERS": str(workers)}) as server:
+            await asyncio.sleep(3)
+            lone = median((await lesson(server, 1, 20, 1))[0])
+            replies, memory = await lesson(server, 100, SECONDS, 1, reseed=20)
+            slow, name = quantiles(replies, n=20)[-1], f"100 students, {workers} worker(s)"
+            row(
+                f"{name}: median reply",
+                ms(median(replies)),
+                f"alone, {ms(lone)}",
+                times(median(replies) / lone),
+            )
+            row(
+                f"{name}: 95th percentile of {len(replies):,}",
+                ms(slow),
+                f"alone, {ms(lone)}",
+                times(slow / lone),
+            )
+            row(f"{name}: memory", f"{memory:,.0f} MB", "", "")
+            start = time.perf_counter()
+            students = await room(server, 100)
+            row(f"{name}: all open the page at once", ms(time.perf_counter() - start), "", "")
+            for student in students:
+                student.leave()
+
+
+async def rounds():
+    table("Rounds of 30 visitors", "Round", "Open", "Closed")
+    with Server.minnorm() as server:
+        await asyncio.sleep(3)
+        row(0, "", f"{server.memory_mb():.0f} MB")
+        for number in range(1, 11):
+            students = await room(server, 30)
+            await asyncio.gather(*(student.move_p(100 + i) for i, student in enumerate(students)))
+            while_open = server.memory_mb()
+            for student in students:
+                student.leave()
+            await asyncio.sleep(27)  # until their sessions have expired
+            row(number, f"{while_open:.0f} MB", f"{server.memory_mb():.0f} MB")
+
+
+def run():
+    asyncio.run(classes())
+    asyncio.run(rounds())
