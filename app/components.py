@@ -6,7 +6,8 @@ This is the only module that touches private attributes of Panel and Bokeh.
 import base64
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -14,6 +15,8 @@ import panel as pn
 import param
 from bokeh.core.validation import silence
 from bokeh.core.validation.warnings import EMPTY_LAYOUT
+from bokeh.document import Document
+from bokeh.document.events import DocumentPatchedEvent
 from panel.custom import JSComponent
 
 STATIC = Path(__file__).parent / "static"
@@ -24,8 +27,34 @@ def static(name: str) -> str:
     return (STATIC / name).read_text(encoding="utf-8")
 
 
+def is_served(document: Document | None) -> bool:
+    """False in a notebook or a script, and once the page's session has ended."""
+    return bool(document and document.session_context)
+
+
+@contextmanager
+def one_message(document: Document) -> Iterator[None]:
+    """Send a served page's changes together, through Bokeh's queue. Needs the document's lock.
+
+    Panel's own queue can strand the last message of a busy socket until the next change.
+    """
+    document.hold("combine")
+    try:
+        yield
+    finally:
+        held, session = document.callbacks._held_events, document.session_context.session
+        patches = [event for event in held if isinstance(event, DocumentPatchedEvent)]
+        held[:] = [event for event in held if not isinstance(event, DocumentPatchedEvent)]
+        for connection in session._subscribed_connections if patches else ():
+            message = connection.protocol.create("PATCH-DOC", patches)
+            connection._socket.set_nodelay(True)  # Nagle's algorithm would hold the last frame for 40 ms
+            session._pending_writes.append(connection._socket.send_message(message))
+        document.unhold()
+
+
 class _Component(JSComponent):
-    _priority_changes: ClassVar[list[str]] = ["value"]  # Panel would otherwise wait 50 ms
+    """On a server, changes skip Panel's delays and bookkeeping, which cost more than a fit."""
+
     _bundle_path = None  # there is none, and Panel would search the disk for it on every use
 
     margin = param.Parameter(default=0)
@@ -35,12 +64,27 @@ class _Component(JSComponent):
 
         def receive(event: Any) -> None:
             try:
-                with pn.io.hold():
-                    handler(json.loads(event.data))
+                handler(json.loads(event.data))
             except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
                 logging.getLogger("minnorm").warning("Dropped a malformed message: %.200r", error)
 
         self.on_msg(receive)
+
+    def _server_change(self, doc: Document, ref: str, subpath: Any, attr: str, old: Any, new: Any) -> None:
+        if attr == "value":  # the browser may set nothing else
+            with one_message(doc):
+                self.param.update(value=new)
+
+    def _server_event(self, doc: Document, event: Any) -> None:
+        with one_message(doc):
+            self._process_event(event)
+
+    def _param_change(self, *events: Any) -> None:
+        models = [model for model, _ in self._models.values()]
+        if len(models) == 1 and is_served(models[0].document):
+            models[0].data.update(**{event.name: event.new for event in events})
+        else:
+            super()._param_change(*events)
 
 
 class Html(_Component):
@@ -101,12 +145,6 @@ class Browser(_Component):
 
     def stash(self, saved: str) -> None:
         self._send_msg({"stash": saved})
-
-
-def send_without_delay(document: Any) -> None:
-    """A reply is several small writes, and Nagle's algorithm would hold the last for 40 ms."""
-    for connection in document.session_context.session._subscribed_connections:
-        connection._socket.set_nodelay(True)
 
 
 LAYOUT = static("layout.css")

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from minnorm_core import InputError, PrecisionError
 
+from .components import is_served, one_message
 from .config import CONFIG
 from .store import CACHE
 
@@ -94,20 +95,15 @@ class Latest(Generic[T]):
         self._busy, superseded = False, job is not self._wanted
         if future.exception() and not superseded:
             self._wanted = None  # so that the same request can be tried again
-        with pn.io.hold(self._document):
-            self._guarded(future.result)
-            if superseded and self._wanted and not self._busy:
-                self._start()
+        self._guarded(future.result)
+        if superseded and self._wanted and not self._busy:
+            self._start()
 
     def _guarded(self, result: Callable[[], T]) -> None:
         try:
             self._show(result())
         except Exception as error:
             self._fail(explanation(error))
-
-
-def is_served(document: Document | None) -> bool:
-    return bool(document and document.session_context)
 
 
 def on_page(document: Document, callback: Callable[[], None]) -> None:
@@ -118,12 +114,18 @@ def on_page(document: Document, callback: Callable[[], None]) -> None:
 
     def when_loaded() -> None:
         if pn.state.loaded:
-            callback()
+            with one_message(document):
+                callback()
         else:
-            pn.state.onload(partial(document.add_next_tick_callback, callback))
+            pn.state.onload(partial(on_page, document, callback))
 
-    if is_served(document):
-        document.add_next_tick_callback(when_loaded)
+    def schedule() -> None:
+        if is_served(document):
+            document.add_next_tick_callback(when_loaded)
+
+    # Bokeh can lose a callback that another thread adds while the page's events are held.
+    if context := document.session_context:
+        context.server_context.application_context.io_loop.add_callback(schedule)
 
 
 def explanation(error: BaseException) -> str:

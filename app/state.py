@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import panel as pn
 import param
 
 from minnorm_core import Experiment, InputError
@@ -76,8 +75,7 @@ class State(param.Parameterized):
         if (setup.experiment.basis, setup.experiment.d) != (self.experiment.basis, self.experiment.d):
             self.history = []
         short = tuple(each if len(each) <= MAX_NOTICE else each[:MAX_NOTICE] + "…" for each in notices)
-        with pn.io.hold():
-            self.param.update(setup=setup, notices=short)
+        self.param.update(setup=setup, notices=short)
 
 
 def _keeping_the_limit(new: Experiment, old: Experiment) -> Experiment:

@@ -12,8 +12,9 @@ import panel as pn
 
 from minnorm_core.studies.tasks import Progress
 
+from .components import is_served
 from .config import CONFIG
-from .jobs import BUSY, explanation, is_served, on_page
+from .jobs import BUSY, explanation, on_page
 from .pools import STUDIES
 from .store import CACHE
 
@@ -118,8 +119,7 @@ class Watch:
         with _Task.lock:
             status = self._status()
         if status and self._wanted:
-            with pn.io.hold(self._document):
-                self._show(self._wanted[1], status)
+            self._show(self._wanted[1], status)
 
     def _status(self) -> Status | None:
         task, key = self._task, self._wanted

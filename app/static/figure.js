@@ -67,6 +67,8 @@ export function render({ model, el: card, view }) {
         setRange(range, axis.limits)
       }
     })
+    // Bokeh would wait for the next frame to start painting, and so miss it.
+    setTimeout(() => views.forEach((each) => each.has_finished() && each.repaint()))
   }
 
   const report = (plot, chart) => (event) => {

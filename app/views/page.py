@@ -6,9 +6,9 @@ from typing import Any
 import panel as pn
 
 from ..chart import Figure
-from ..components import Browser
+from ..components import Browser, is_served
 from ..export import as_file
-from ..jobs import HEAVY, Latest, is_served
+from ..jobs import HEAVY, Latest
 from ..state import State
 
 

@@ -1,13 +1,15 @@
 """The bar under the readout: the problem as a formula, and the buttons that act on it."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import panel as pn
 
-from ..components import Html, Message
+from ..components import Html, Message, is_served
 from ..config import CONFIG
+from ..jobs import on_page
 from ..markup import button
 from ..plots import readout
 from ..state import State
@@ -89,13 +91,15 @@ class Tools(pn.viewable.Viewer):
 
         def step() -> None:
             nonlocal last
-            p = next(values, None)
+            p = next(values, None) if self._timer else None
             if p is None or self._state.experiment.p != last:  # finished, or the user has taken over
                 self.stop()
             else:
                 self._state.change(p=(last := p))
 
-        self._timer = pn.state.add_periodic_callback(step, STEP_MS)
+        document = pn.state.curdoc
+        tick = partial(on_page, document, step) if is_served(document) else step
+        self._timer = pn.state.add_periodic_callback(tick, STEP_MS)
 
 
 def _sweep(n: int) -> Iterator[int]:

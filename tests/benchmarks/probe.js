@@ -30,10 +30,10 @@ const hook = setInterval(() => {
 // `act` makes the change. Waits for `plots` new pictures, and then for `quiet` ms of nothing.
 probe.time = async (act, plots, quiet) => {
   const start = performance.now()
-  probe.paints = []
+  ;[probe.paints, probe.active] = [[], start]
   act()
   while (new Set(probe.paints.map(({ plot }) => plot)).size < plots || performance.now() - probe.active < quiet) {
-    if (performance.now() - start > 120000) throw Error("too few plots changed")
+    if (performance.now() - start > 6000) throw Error("too few plots changed")
     await new Promise((resolve) => setTimeout(resolve, 20))
   }
   return [probe.paints[0].t - start, probe.paints.at(-1).t - start]

@@ -48,7 +48,7 @@ class Student:
             {"kind": "ModelChanged", "model": {"id": self.controls[word]}, "attr": "value", "new": value}
         )
 
-    async def reply(self, pattern, seconds=120):
+    async def reply(self, pattern, seconds=60):
         """The first change from the server that matches."""
         async with asyncio.timeout(seconds):
             while not re.search(pattern, content := await self.receive("PATCH-DOC")):
