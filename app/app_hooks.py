@@ -17,3 +17,4 @@ def on_server_loaded(server_context: object) -> None:
     for pool in (pools.CURVES, pools.STUDIES):
         pool.start()
     gc.freeze()  # what exists now lives as long as the server, so collections need not visit it
+    gc.set_threshold(5000, 10, 200)  # a full collection stops a class of 100 for half a second

@@ -1,8 +1,8 @@
 """What to draw, as plain data. A figure is shown live by `live` and written to a file by `export`."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +23,7 @@ class Style:
     size: float = 2
     alpha: float = 1
     shape: str = ""  # a line's dash, a dot's marker, or a text's alignment
+    floating: bool = False  # on a layer of its own, so that moving it repaints nothing else
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +99,10 @@ def rules(
 ) -> Mark:
     """Vertical lines."""
     return line(np.repeat(x, 3), np.tile([*y, np.nan], np.size(x)), colour, label, width, dash)
+
+
+def floating(*marks: Mark) -> Iterator[Mark]:
+    return (replace(mark, style=replace(mark.style, floating=True)) for mark in marks)
 
 
 def text(x: ArrayLike, y: ArrayLike, words: list[str], colour: str = "muted", align: str = "left") -> Mark:

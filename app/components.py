@@ -47,8 +47,9 @@ def one_message(document: Document) -> Iterator[None]:
         held[:] = [event for event in held if not isinstance(event, DocumentPatchedEvent)]
         for connection in session._subscribed_connections if patches else ():
             message = connection.protocol.create("PATCH-DOC", patches)
-            connection._socket.set_nodelay(True)  # Nagle's algorithm would hold the last frame for 40 ms
-            session._pending_writes.append(connection._socket.send_message(message))
+            if (socket := connection._socket).ws_connection and not socket.ws_connection.is_closing():
+                socket.set_nodelay(True)  # Nagle's algorithm would hold the last frame for 40 ms
+                session._pending_writes.append(socket.send_message(message))
         document.unhold()
 
 

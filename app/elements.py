@@ -69,7 +69,8 @@ def template(layout: Layout) -> str:
         **({} if layout.log else {"xaxis": None, "yaxis": None}),
     )
     plot = hv.render(overlay, backend="bokeh")
-    for renderer in plot.renderers:
+    for renderer, style in zip(plot.renderers, layout.styles, strict=True):
+        renderer.level = "overlay" if style.floating else renderer.level
         renderer.update(selection_glyph=None, nonselection_glyph=None, muted_glyph=None)
         if isinstance(renderer.glyph, models.Text):
             renderer.glyph.text_font = value(FONT)

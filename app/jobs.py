@@ -41,7 +41,7 @@ class Lane:
 
 
 # Separate lanes, so that nobody's move of p waits behind somebody's large job.
-QUICK, SLOW, HEAVY = Lane(2), Lane(1), Lane(2)
+QUICK, SLOW, HEAVY = Lane(1), Lane(1), Lane(2)
 WAITING = Lane(64)  # for jobs that only wait for a worker process
 
 

@@ -26,12 +26,12 @@ class Frames:
         marks = [mark for chart in figure.charts for mark in chart.marks]
         changes: dict[str, Any] = {}
         if layouts == self._layouts:
-            fresh = [i for i, mark in enumerate(marks) if not _same(mark, self._base[i])]
+            fresh = {i: names for i, mark in enumerate(marks) if (names := _differing(mark, self._base[i]))}
         else:
-            fresh, changes["templates"] = [], {"plots": [template(each) for each in layouts]}
+            fresh, changes["templates"] = {}, {"plots": [template(each) for each in layouts]}
         if changes or 2 * len(fresh) > len(marks):
             self._layouts, self._base = layouts, marks
-            changes["base"], fresh = _packed(figure, range(len(marks))), []
+            changes["base"], fresh = _packed(figure, {i: list(mark.data) for i, mark in enumerate(marks)}), {}
         for name in changes:
             changes[name]["serial"] = self._serials[name] = self._serials[name] + 1
         charts = [
@@ -48,21 +48,26 @@ class Frames:
         return changes | {"patch": patch | _packed(figure, fresh)}
 
 
-def _same(mark: Mark, other: Mark) -> bool:
-    pairs = zip(mark.data.values(), other.data.values(), strict=True)
-    same = (a is b or np.asarray(a).tobytes() == np.asarray(b).tobytes() for a, b in pairs)
-    return mark.limits == other.limits and all(same)
+def _differing(mark: Mark, base: Mark) -> list[str]:
+    """The columns that a patch must carry."""
+    if mark is base or mark.limits != base.limits:
+        return [] if mark is base else list(mark.data)
+    return [
+        name
+        for name, new in mark.data.items()
+        if np.asarray(new).tobytes() != np.asarray(base.data[name]).tobytes()
+    ]
 
 
-def _packed(figure: Figure, chosen: range | list[int]) -> dict[str, Any]:
-    """The chosen marks' numbers in one buffer, and where each column lies in it."""
+def _packed(figure: Figure, chosen: dict[int, list[str]]) -> dict[str, Any]:
+    """The chosen columns of the chosen marks in one buffer, and where each column lies in it."""
     marks = [(mark, chart.y and chart.y.log) for chart in figure.charts for mark in chart.marks]
     arrays, index, start = [np.empty(0)], [], 0
-    for i in chosen:
+    for i, names in chosen.items():
         (mark, log), columns = marks[i], {}
-        for name, values in mark.data.items():
+        for name in names:
             if name != "text":
-                array = np.asarray(values, float)
+                array = np.asarray(mark.data[name], float)
                 arrays.append(np.where(array <= 0, FLOOR, array) if log and name == "y" else array.ravel())
                 columns[name], start = (f"{start} {' '.join(map(str, array.shape))}", start + array.size)
         index.append([i, columns, mark.data.get("text"), list(map(float, mark.limits))])

@@ -13,15 +13,17 @@ T = TypeVar("T")
 class Pool(Executor):
     """Replaces workers that die. Until it is started, as in a notebook, jobs run in the caller."""
 
-    ahead = 3
+    ahead = 3  # parts that one study may queue
 
-    def __init__(self, niceness: int) -> None:
-        self._niceness, self._lock = niceness, threading.Lock()
+    def __init__(self, niceness: int, ready: int) -> None:
+        """`ready` of its two workers start at once, and any other when it is needed."""
+        self._niceness, self._ready, self._lock = niceness, ready, threading.Lock()
         self._workers: Workers | None = None
 
     def start(self) -> None:
         self._workers = Workers(2, self._niceness)
-        self._workers.submit(int)  # the first starts now, and the second when it is needed
+        for _ in range(self._ready):
+            self._workers.submit(int)
 
     def submit(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         if self._workers is None:
@@ -41,4 +43,4 @@ class Pool(Executor):
 
 
 # Two pools, so that a small curve never waits behind a study.
-CURVES, STUDIES = Pool(niceness=5), Pool(niceness=15)
+CURVES, STUDIES = Pool(niceness=5, ready=2), Pool(niceness=15, ready=1)

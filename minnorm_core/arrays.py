@@ -20,7 +20,10 @@ def finite_array(values: ArrayLike, name: str) -> Array:
     try:
         if np.iscomplexobj(values):
             raise TypeError("they are complex")
-        array: Array = np.array(np.ma.filled(np.ma.asarray(values, dtype=float), np.nan))
+        masked = isinstance(values, np.ma.MaskedArray)
+        array: Array = np.array(
+            np.ma.filled(np.ma.asarray(values, float), np.nan) if masked else values, float
+        )
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be a rectangular array of real numbers: {error}.") from None
     if not np.isfinite(array).all():

@@ -11,7 +11,7 @@ from .. import chart
 from ..chart import Axis, Chart, Figure, Mark
 from ..markup import number
 from ..pictures import Snapshot
-from ..store import ORDERS, Curves, Order, order
+from ..store import CACHE, ORDERS, Curves, Order, order
 
 DASHES = ("dotted", "dashed", "dashdot", "solid", "long")  # one for each of ORDERS
 Limits = tuple[float, float]
@@ -58,35 +58,46 @@ def withheld(errors: Array, y: Limits) -> list[Mark]:
 
 
 def figure(curves: Curves, now: Snapshot, pinned: Curves | None = None, note: str = "") -> Figure:
-    experiment, scene, current = now.experiment, now.scene, curves.current
+    plateau, marked = (math.nan if fit.error is None else fit.error for fit in (now.scene.limit, now.fit))
+    under, read, x, y, words = CACHE.get(_unmarked, curves, pinned, now.scene.threshold, plateau)
+    place, top = (
+        min(now.experiment.p, x.limits[1] / 1.06),
+        marked if marked >= 0 else chart.height(y.limits, 0.75),
+    )
+    marker = (
+        chart.rules([place], (y.limits[0], top), "accent", width=1),
+        chart.dots([place], [marked], "accent", size=13),
+    )
+    title = f"Error ${error_symbol(now.experiment.q)}$ against $p$"
+    return Figure(
+        title, (Chart((*under, *chart.floating(*marker), read), x, y, gesture="tap"),), words, note=note
+    )
+
+
+def _unmarked(
+    curves: Curves, pinned: Curves | None, p_X: int | None, plateau: float
+) -> tuple[tuple[Mark, ...], Mark, Axis, Axis, str]:
+    """All that stays when p moves: the marks, the readings, the axes and the summary."""
+    experiment, current = curves.experiment, curves.current
     p, x, split = np.arange(1, len(current) + 1), p_axis(len(current)), curves.least_squares_until
-    plateau, marked = (math.nan if fit.error is None else fit.error for fit in (scene.limit, now.fit))
     before = pinned.current if pinned else np.empty(0)
     y = chart.log_limits(*curves.errors.values(), plateau, before)
-    threshold = np.array([scene.threshold] if scene.threshold and scene.threshold <= len(p) else [], float)
-    place = min(experiment.p, x.limits[1] / 1.06)
+    threshold = np.array([p_X] if p_X and p_X <= len(p) else [], float)
     marks = (
         *withheld(current, y),
         chart.rules(threshold, y, "muted", dash="dashed"),
-        _label(threshold, y, 0.95, f"threshold p = {scene.threshold}"),
+        _label(threshold, y, 0.95, f"threshold p = {p_X}"),
         *_shells(experiment.problem.basis, len(p), y),
         chart.line(np.arange(1, len(before) + 1), before, "faint", "pinned" if pinned else "", 4),
         *by_order(curves.errors, order(experiment), split),
         chart.line(
             [max(split, 1), x.limits[1]], [plateau] * 2, "muted", "plateau" if plateau >= 0 else "", 1
         ),
-        chart.rules([place], (y[0], marked if marked >= 0 else chart.height(y, 0.75)), "accent", width=1),
-        chart.dots([place], [marked], "accent", size=13),
-        chart.readings(
-            p, np.full(len(p), chart.height(y, 0.5)), {"p": p} | columns(curves.errors, order(experiment))
-        ),
     )
-    return Figure(
-        f"Error ${error_symbol(experiment.q)}$ against $p$",
-        (Chart(marks, x, Axis(error_label(experiment.q), y, log=True), gesture="tap"),),
-        summary(current) + (f" It levels off at {number(plateau)}." if plateau >= 0 else ""),
-        note=note,
-    )
+    table = {"p": p} | columns(curves.errors, order(experiment))
+    read = chart.readings(p, np.full(len(p), chart.height(y, 0.5)), table)
+    words = summary(current) + (f" It levels off at {number(plateau)}." if plateau >= 0 else "")
+    return marks, read, x, Axis(error_label(experiment.q), y, log=True), words
 
 
 def summary(errors: Array) -> str:

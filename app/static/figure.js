@@ -6,6 +6,9 @@ const { build_view } = Bokeh.require("core/build_views")
 const { PlainText } = Bokeh.require("models/text/plain_text")
 const { Float32NDArray } = Bokeh.require("core/util/ndarray")
 
+// Bokeh asks the style sheets for every colour and font at each paint, and we set none there.
+Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
+
 let copies = 0
 
 function instantiate(template) {
@@ -29,7 +32,7 @@ function marks({ index, numbers }) {
       }
       return [i, { data, limits }]
     })
-    unpacked.set(numbers, entries)
+    unpacked.set(numbers, new Map(entries))
   }
   return unpacked.get(numbers)
 }
@@ -52,12 +55,12 @@ export function render({ model, el: card, view }) {
   let templates, plots = [], views = [], shown = [], queue = Promise.resolve()
 
   const fill = () => {
-    const current = new Map([...marks(model.base), ...marks(model.patch)])
+    const [base, patch] = [marks(model.base), marks(model.patch)]
     plots.flatMap((plot) => plot.renderers).forEach((renderer, i) => {
-      const mark = current.get(i)
+      const mark = patch.get(i) ?? base.get(i)
       if (mark === shown[i]) return
       renderer.glyph.color_mapper?.setv({ low: mark.limits[0], high: mark.limits[1] })
-      renderer.data_source.data = (shown[i] = mark).data
+      renderer.data_source.data = { ...base.get(i).data, ...(shown[i] = mark).data }
     })
     model.patch.charts.forEach(({ caption, axes: [x, y] }, i) => {
       plots[i].title.text = caption
@@ -67,8 +70,6 @@ export function render({ model, el: card, view }) {
         setRange(range, axis.limits)
       }
     })
-    // Bokeh would wait for the next frame to start painting, and so miss it.
-    setTimeout(() => views.forEach((each) => each.has_finished() && each.repaint()))
   }
 
   const report = (plot, chart) => (event) => {

@@ -11,7 +11,6 @@ from ..components import Html, Message, is_served
 from ..config import CONFIG
 from ..jobs import on_page
 from ..markup import button
-from ..plots import readout
 from ..state import State
 
 STEP_MS = 160
@@ -22,6 +21,7 @@ class Tools(pn.viewable.Viewer):
         super().__init__()
         self._state, self._on_editing, self._wants_editing = state, on_editing, False
         self._timer: Any = None
+        self.formula = ""  # of the fit that is on the plots
         self._bar = Html(css_classes=["tools"])
         self._bar.listen(self._pressed)
 
@@ -52,9 +52,7 @@ class Tools(pn.viewable.Viewer):
             * self._can_edit,
             button("Undo", "undo") * bool(state.history),
         ]
-        self._bar.html = (
-            f'<div class="bar"><p>{readout.formula(state.experiment)}</p><div>{"".join(buttons)}</div></div>'
-        )
+        self._bar.html = f'<div class="bar"><p>{self.formula}</p><div>{"".join(buttons)}</div></div>'
 
     def stop(self) -> None:
         if self._timer:

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from ..arrays import Array, Indices, chunks
 from ..domains import Domain, Grid
+from ..domains.grid import round_up
 
 Synthesis = Callable[[Array], Array]
 MEMORY_BUDGET = 2**21  # entries of a design matrix held at once while evaluating
@@ -70,3 +72,16 @@ class Basis(ABC):
     def blind_spot(self, X: Array) -> BlindSpot | None:
         """None if distinct X is a sampling set."""
         return None
+
+
+def tabulated(basis: Basis, grid: Grid, p: int, dtype: DTypeLike) -> Synthesis:
+    """`synthesis` for an immutable basis with no fast transform: its last few tables are kept."""
+    if len(grid.points) * (rows := round_up(p, 512)) > 2 * MEMORY_BUDGET:
+        return Basis.synthesis(basis, grid, p, dtype)
+    return lambda coefficients: coefficients @ _table(basis, grid, rows, np.dtype(dtype))[:p]
+
+
+@lru_cache(maxsize=4)
+def _table(basis: Basis, grid: Grid, p: int, dtype: np.dtype) -> Array:
+    values = basis.values(grid.points, p).T
+    return np.where(np.abs(values) > 1e-25, values, 0).astype(dtype, "C")  # subnormal products are slow

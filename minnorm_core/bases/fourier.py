@@ -10,7 +10,7 @@ from scipy import fft
 
 from ..arrays import EPS, Array, Indices
 from ..domains import Grid, Torus
-from .base import Basis, Modes, Synthesis
+from .base import Basis, Modes, Synthesis, tabulated
 
 Complex = NDArray[np.complex128]
 
@@ -46,7 +46,7 @@ class Fourier(Basis):
 
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
         if not grid.axes:
-            return super().synthesis(grid, p, dtype)
+            return tabulated(self, grid, p, dtype)
         k, size, pair = _frequencies(self.d, p // 2), grid.size, np.result_type(dtype, 1j)
         # A circle's grid starts at −1/2, and irfft counts every frequency but 0 twice.
         signs = [-0.5, 0.5, 0.5, -0.5] if self.d == 1 else [1, -1, 1, -1]

@@ -11,7 +11,7 @@ from scipy.linalg import null_space
 
 from ..arrays import Array, Indices
 from ..domains import Grid, Sphere
-from .base import Basis, BlindSpot, Modes, Synthesis
+from .base import Basis, BlindSpot, Modes, Synthesis, tabulated
 
 
 def multiplicity(d: int, degree: int) -> int:
@@ -49,7 +49,7 @@ class Harmonics(Basis):
 
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
         if not grid.axes:
-            return super().synthesis(grid, p, dtype)
+            return tabulated(self, grid, p, dtype)
         (theta, phi), degree = grid.axes, self._degrees(p)
         top, slot = degree[-1], _slots(degree)
         order = np.arange(1, 2 * top + 2) // 2

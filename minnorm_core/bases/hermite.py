@@ -4,10 +4,11 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..arrays import Array, Indices
-from ..domains import Line
-from .base import Basis, Modes
+from ..domains import Grid, Line
+from .base import Basis, Modes, Synthesis, tabulated
 
 RUN = 32  # steps of the recurrence between rescalings
 
@@ -40,6 +41,9 @@ class Hermite(Basis):
             out[start : start + RUN] *= np.where(log_factor > -300, np.exp(log_factor), 0)
             before, current, log_factor = before / size, current / size, log_factor + np.log(size)
         return out.T
+
+    def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
+        return tabulated(self, grid, p, dtype)
 
     def independent_modes(self, X: Array) -> Indices:
         return np.arange(len(X))

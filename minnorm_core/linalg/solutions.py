@@ -6,7 +6,7 @@ B = (T · scale)ᵀ. A ridge ρ adds the rows √ρ·I to B. The matrix BᵀB is
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy.linalg import blas
@@ -34,9 +34,13 @@ class Solutions:
         return range(last - count + 1, last + 1)
 
 
-@lru_cache(maxsize=64)
 def probes(length: int) -> Array:
     """Random right-hand sides. How their solutions grow is how rounding errors grow."""
+    return _normal(1 << int(length).bit_length())[:length]
+
+
+@cache
+def _normal(length: int) -> Array:
     return np.random.default_rng(0).standard_normal((length, PROBES))
 
 

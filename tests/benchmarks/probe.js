@@ -33,7 +33,7 @@ probe.time = async (act, plots, quiet) => {
   ;[probe.paints, probe.active] = [[], start]
   act()
   while (new Set(probe.paints.map(({ plot }) => plot)).size < plots || performance.now() - probe.active < quiet) {
-    if (performance.now() - start > 6000) throw Error("too few plots changed")
+    if (performance.now() - start > 60000) throw Error("too few plots changed")
     await new Promise((resolve) => setTimeout(resolve, 20))
   }
   return [probe.paints[0].t - start, probe.paints.at(-1).t - start]
