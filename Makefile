@@ -1,26 +1,34 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 5006
+export PATH := $(PATH):/usr/sbin
 
-.PHONY: run test bench browser lock
+# $(call need,program,Debian package): install it if it is missing and this is root.
+need = command -v $(1) >/dev/null || { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -y -qq $(2) >/dev/null; }
+
+.PHONY: run test test-image bench browser lock
 
 run: .venv/installed
 	$(BIN)/minnorm serve --port $(PORT)
 
 test: .venv/dev-installed browser
+	@$(call need,nginx,nginx) || { echo "The proxy test needs nginx. Install it, and run this again."; exit 1; }
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/hadolint Dockerfile
 	$(BIN)/pytest -q -n 2 --dist loadfile
+
+# Builds the Dockerfile without a Docker engine, and opens the dashboard from it. Needs root.
+test-image: .venv/dev-installed browser
+	@$(call need,buildah,buildah) && $(call need,debootstrap,debootstrap)
+	$(BIN)/pytest -q tests/hosting/built_image.py
 
 bench: .venv/dev-installed browser
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
-# The system's Chromium if there is one or apt can install it, and otherwise Playwright's.
 browser: .venv/dev-installed
-	@command -v chromium >/dev/null \
-		|| { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -y -qq chromium && command -v chromium; } \
-		|| $(BIN)/playwright install --with-deps chromium
+	@$(call need,chromium,chromium) || $(BIN)/playwright install --with-deps chromium
 
 lock: .venv/dev-installed
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \

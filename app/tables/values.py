@@ -31,7 +31,7 @@ def numbers(table: Table, column: int, decimal: str = "") -> Array:
 
 
 def looks_like_dates(cells: list[str]) -> bool:
-    shape = re.compile(r"\d{1,4}([-/.]) ?\d{1,2}\1 ?\d{1,4}\b|.*\b[^\W\d]{3,9}\b.*\d\d")
+    shape = re.compile(r"\d{1,4}([-/.]) ?\d{1,2}\1 ?\d{1,4}(?!\d)|.*\b[^\W\d]{3,9}\b.*\d\d")
     return 2 * sum(bool(shape.match(cell)) for cell in cells[:50]) > len(cells[:50])
 
 
@@ -53,7 +53,7 @@ def year_fractions(table: Table, column: int, order: str = "") -> Array:
         for form in formats:
             missing = np.isnan(out)
             dates = pd.to_datetime(days[missing], format=form, errors="coerce").dt
-            out[missing] = (dates.dayofyear - 1 + hours[missing] / 24) / (365 + dates.is_leap_year)
+            out[missing] = (dates.day_of_year - 1 + hours[missing] / 24) / (365 + dates.is_leap_year)
         return out
 
     hours = np.array([_hours(clock) if clock else 0.0 for clock in clocks])

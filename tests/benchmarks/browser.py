@@ -31,6 +31,10 @@ SPACES = {
 }
 
 
+def baseline_server():
+    return Server.panel(BASELINE, env={"OPENBLAS_NUM_THREADS": "1", "BOKEH_ALLOW_WS_ORIGIN": "127.0.0.1"})
+
+
 def opened(browser, url, plots=3):
     page = Page(browser, url, size=(1366, 1100), script=PROBE)
     page.tab.wait_for_function(f"Object.keys(probe.shown).length >= {plots}", polling=50, timeout=120_000)
@@ -98,18 +102,14 @@ def files(browser, server):
 
     def export(kind):
         page.tab.get_by_label("Export this figure").first.click()
-        with page.tab.expect_download():
-            page.click(kind.upper())
+        page.download(kind.upper())
 
     for kind in FORMATS:
         row(f"Export as {kind.upper()}", ms(seconds(lambda _, kind=kind: export(kind))))
     page.click("Your data")
     for rows in (100, 10_000, 100_000):
-        file, start = (
-            {"name": "t.csv", "mimeType": "text/csv", "buffer": file_of(rows, "csv")},
-            time.perf_counter(),
-        )
-        page.tab.get_by_label("Upload a table").set_input_files(file)
+        file, start = file_of(rows, "csv"), time.perf_counter()
+        page.upload("Upload a table", file)
         page.tab.get_by_text(f"{rows:,} of {rows:,} rows used").wait_for()
         row(f"Upload {rows:,} rows", ms(time.perf_counter() - start))
     page.close()
@@ -117,7 +117,7 @@ def files(browser, server):
 
 def run():
     with chromium() as browser:
-        with Server.panel(BASELINE, env={"OPENBLAS_NUM_THREADS": "1"}) as server:
+        with baseline_server() as server:
             baseline = headline(browser, server)
         with Server.minnorm() as server:
             table("In the browser", "Work", "minnorm", "Baseline", "Ratio")

@@ -6,7 +6,7 @@ import tempfile
 from urllib.request import urlopen
 
 from ..browser.driver import MINNORM, Server
-from .browser import BASELINE
+from .browser import baseline_server
 from .report import ms, row, seconds, table, times
 
 
@@ -35,7 +35,7 @@ def run():
         ],
         "From start to the first page": [
             first_page(Server.minnorm),
-            first_page(lambda: Server.panel(BASELINE)),
+            first_page(baseline_server),
         ],
     }
     for name, (own, baseline) in pairs.items():

@@ -1,18 +1,17 @@
 """A class on loopback. The simulated students share the machine with the server."""
 
 import asyncio
-import os
 import random
 import time
 from statistics import median, quantiles
 
 from ..browser.driver import Server
 from ..browser.student import Student
-from .browser import BASELINE
+from .browser import baseline_server
 from .report import ms, row, table, times
 
 LONG_ARRAY = r'"shape":\s*\[\d{3,}\]'
-SECONDS = float(os.environ.get("SECONDS_OF_CLASS", 120))
+SECONDS = 120
 
 
 async def work(student, rng, seconds, pause, move=Student.move_p, reseed=float("inf")):
@@ -48,7 +47,7 @@ async def lesson(server, count, *how, **options):
 
 async def classes():
     table("A class", "Work", "minnorm", "Compared with", "Ratio")
-    with Server.panel(BASELINE, env={"OPENBLAS_NUM_THREADS": "1"}) as server:
+    with baseline_server() as server:
         plain, _ = await lesson(server, 30, 8, 0.5, lambda student, p: student.timed("p", p, LONG_ARRAY))
     with Server.minnorm() as server:
         await asyncio.sleep(3)

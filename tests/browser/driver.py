@@ -59,11 +59,10 @@ class Server:
         self.url, self.env = f"http://127.0.0.1:{port}{path}", os.environ | (env or {})
 
     @classmethod
-    def panel(cls, app, *arguments, **options):
+    def panel(cls, *apps, arguments=(), **options):
         port = free_port()
-        command = [sys.executable, "-m", "panel", "serve", str(app), "--address", "127.0.0.1"]
-        command += ["--port", str(port), "--allow-websocket-origin", f"127.0.0.1:{port}", *arguments]
-        return cls(command, port, f"/{Path(app).stem}", **options)
+        command = [sys.executable, "-m", "panel", "serve", *apps, "--address", "127.0.0.1"]
+        return cls([*command, "--port", str(port), *arguments], port, f"/{Path(apps[0]).stem}", **options)
 
     @classmethod
     def minnorm(cls, program=MINNORM, port=None, **options):
@@ -94,6 +93,11 @@ class Server:
 
     def cpu_ms(self):
         return 1e3 * sum(sum(process.cpu_times()[:2]) for process in self._family())
+
+    def is_idle(self):
+        before = self.cpu_ms()
+        time.sleep(0.5)
+        return self.cpu_ms() - before < 50
 
     def memory_mb(self):
         return sum(process.memory_full_info().pss for process in self._family()) / 1e6
@@ -147,6 +151,20 @@ class Page:
 
     def sees(self, text):
         expect(self.tab.get_by_text(text).first).to_be_visible()
+
+    def settles(self):
+        """Wait until nothing is being computed."""
+        expect(self.tab.locator(".busy, progress")).to_have_count(0, timeout=120_000)
+
+    def download(self, label):
+        with self.tab.expect_download() as started:
+            self.click(label)
+        return started.value.path().read_bytes()
+
+    def upload(self, label, content, name="table.csv"):
+        self.tab.get_by_label(label).set_input_files(
+            {"name": name, "mimeType": "text/plain", "buffer": content}
+        )
 
     def query(self):
         return dict(parse_qsl(urlsplit(self.tab.evaluate("location.href")).query))

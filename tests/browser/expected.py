@@ -14,7 +14,7 @@ def close(found, expected, scale=None):
     np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-6 * (scale or 1e-6))
 
 
-def shows(page, experiment):
+def shows(page, experiment, seconds=30):
     """Wait until all three plots show this experiment."""
     problem = experiment.problem
     (X, y), domain = problem.draw(experiment.seed), problem.basis.domain
@@ -42,7 +42,7 @@ def shows(page, experiment):
         else:
             assert np.isfinite(page.marks("fit", 1)[0]["image"]).any() == bool(f)
 
-    eventually(check)
+    eventually(check, seconds)
 
 
 def _graph(marks, problem, f, X, y):

@@ -1,0 +1,21 @@
+# Any image with Python 3.11 or later and its venv module will do.
+ARG BASE=python:3.12-slim
+
+FROM ${BASE} AS build
+WORKDIR /source
+COPY pyproject.toml requirements.lock README.md ./
+COPY minnorm_core minnorm_core
+COPY app app
+COPY assets assets
+RUN python3 -m venv /opt/minnorm \
+    && /opt/minnorm/bin/pip install --no-cache-dir --constraint requirements.lock .
+
+FROM ${BASE}
+COPY --from=build /opt/minnorm /opt/minnorm
+# /dev/shm stays writable under a read-only root.
+ENV PATH=/opt/minnorm/bin:$PATH PORT=5006 TMPDIR=/dev/shm MPLCONFIGDIR=/dev/shm/matplotlib
+USER 10001:10001
+EXPOSE 5006
+HEALTHCHECK --interval=15s --timeout=5s --start-period=30s CMD ["python", "-c", \
+    "import os, urllib.request as web; prefix = ('/' + os.getenv('MINNORM_PREFIX', '').strip('/')).rstrip('/'); web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:' + os.environ['PORT'] + prefix + '/health')"]
+CMD ["minnorm", "serve", "--address", "0.0.0.0"]

@@ -1,0 +1,154 @@
+"""Links, saved files, scripts and exports."""
+
+import csv
+import io
+import json
+import math
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+from minnorm_app import export, saved, store, url
+from minnorm_app.examples import example
+from minnorm_app.pictures import Request, snapshot
+from minnorm_app.plots import error, interpolant
+from minnorm_app.script import script
+from minnorm_app.setups import Setup
+
+import minnorm_core as mn
+
+from ..browser.driver import MINNORM
+
+STORED = Path(__file__).parents[1] / "stored"
+SIGNATURES = {"svg": b"<svg", "png": b"\x89PNG", "pdf": b"%PDF", "csv": b"panel,series"}
+ODD = mn.Dataset(
+    mn.Interval(), [-1, 0, 0.5, 1], [1, 2, 3, 5], '"""\nraise SystemExit(1) #', ("$x^$", "=SUM(A1)")
+)
+
+
+def rows(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def test_the_stored_link_opens_whole():
+    setup, problems = url.restore(dict(parse_qsl((STORED / "link.txt").read_text().strip())))
+    shape = {
+        "target": "formula",
+        "formula": "abs(x) + (x > 0.5)",
+        "sampler": "edited",
+        "points": (-0.9, -0.25, 0.1, 0.125, 0.8),
+    }
+    experiment = mn.Experiment(basis="legendre", p=math.inf, s=1.5, noise=0.05, seed=12, q=2, **shape)
+    display = {"theme": "dark", "lock": ["s"], "hide": ["noise", "ridge"], "band": "on", "mode": "present"}
+    assert (setup, problems) == (
+        Setup(experiment, pinned=mn.Experiment(n=20, p=7, ridge=1e-5)).changed(**display),
+        [],
+    )
+
+
+def test_every_version_of_the_saved_file_opens_whole():
+    X, y = [-0.5, -0.25, 0, 0.125, 0.25], [1, 2.5, 4, 3, 2]
+    data = mn.Dataset(mn.Torus(1), X, y, "Tides", ("hour", "height (m)"), (12, 24))
+    expected = Setup(mn.Experiment(n=4, p=9, s=2, seed=3, data=data), pinned=mn.Experiment(p=5))
+    for version in range(1, saved.VERSION + 1):
+        assert saved.load((STORED / f"experiment-{version}.json").read_text()) == expected.changed(
+            view="peak", draws=20
+        )
+
+
+def test_a_link_spells_out_the_defaults():
+    assert url.texts(Setup()).keys() == mn.Experiment.kinds().keys() - {"points"} | {
+        *("view", "draws", "band", "projection", "longitude", "latitude", "axis", "offset"),
+        *("theme", "mode", "step", "answer"),
+    }
+
+
+@pytest.mark.parametrize("data", [None, ODD, example("magnetic"), example("seattle")], ids=range(4))
+def test_saving_loses_nothing(data):
+    experiment = mn.Experiment(s=0.1 + 0.2).changed(data=data)
+    for pinned in (None, experiment, mn.Experiment().changed(data=ODD)):
+        assert saved.load(saved.save(Setup(experiment, pinned=pinned))) == Setup(experiment, pinned=pinned)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "needs a newer minnorm"),
+        ({"settings": {"n": 9e9}}, "n must be"),
+        ({"table": 3}, "damaged"),
+    ],
+)
+def test_a_file_is_never_opened_in_part(change, message):
+    with pytest.raises(mn.InputError, match=message):
+        saved.load(json.dumps(json.loads(saved.save(Setup())) | change))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"basis": "ntk", "p": math.inf, "noise": 0.1, "q": 2},
+        {"target": "formula", "formula": "x² + π", "sampler": "edited", "points": (0, 0.1, 0.3)},
+        {"data": ODD, "n": 3},
+    ],
+    ids=range(4),
+)
+def test_the_script_prints_the_numbers_on_the_page(changes, tmp_path):
+    experiment = mn.Experiment().changed(**changes)
+    (tmp_path / "it.py").write_text(script(experiment))
+    lines = subprocess.check_output([sys.executable, tmp_path / "it.py"], text=True).splitlines()
+    scene, fit = store.scene(experiment), store.fit(experiment)
+    shown = [scene.limit.error, scene.layout.hole.radius, scene.layout.pair.radius, fit.error, fit.f.norm]
+    np.testing.assert_allclose([float(line.split()[-1]) for line in lines], shown, rtol=1e-6)
+
+
+@pytest.mark.parametrize("kind", export.FORMATS)
+def test_a_users_column_names_stay_text_in_every_format(kind):
+    content = export.as_file(
+        [interpolant.figure(snapshot(Request(mn.Experiment().changed(data=ODD), None)))], kind
+    )
+    assert SIGNATURES[kind] in content[:400]
+    if kind == "csv":
+        assert {row["panel"] for row in rows(content)} == {"'=SUM(A1)", "pointwise error"}
+
+
+def test_the_csv_holds_the_curve_to_the_last_digit():
+    e = mn.Experiment()
+    table = rows(export.as_file([error.figure(store.curves(e, 400), snapshot(Request(e, None)))], "csv"))
+    curve = mn.error_curve(mn.Fourier(1), mn.Sobolev(1), *e.problem.draw(e.seed), e.problem.target, 400)
+    np.testing.assert_allclose(
+        [float(row["y"]) for row in table if row["series"] == "s = 1"], curve.error, rtol=1e-9
+    )
+
+
+@pytest.mark.parametrize(("number", "kind"), [(1, "pdf"), (1, "csv"), (1, "svg"), (2, "png")])
+def test_the_command_writes_the_papers_figures(number, kind, tmp_path):
+    path = tmp_path / f"figure.{kind}"
+    done = subprocess.run(
+        [MINNORM, "figure", str(number), "-o", path, "--draws", "2"], capture_output=True, check=True
+    )
+    assert b"2/2" in done.stderr and SIGNATURES[kind] in path.read_bytes()[:400]
+    if kind == "csv":
+        plateaus = [
+            mn.Experiment().problem.curves([mn.Sobolev(2)], 400, seed)[0].error[-1] for seed in (9, 10)
+        ]
+        mean = [
+            row
+            for row in rows(path.read_bytes())
+            if (row["panel"], row["series"]) == ("n = 35, mean", "s = 2")
+        ]
+        assert float(mean[-1]["y"]) == pytest.approx(np.mean(plateaus))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [("-o f.gif", "must end in"), ("-o no/f.pdf", "no folder"), ("--draws 0", "from 1 to")],
+)
+def test_the_command_refuses_before_it_computes(arguments, message, tmp_path):
+    done = subprocess.run(
+        [MINNORM, "figure", "2", *arguments.split()], capture_output=True, text=True, cwd=tmp_path
+    )
+    assert done.returncode and message in done.stderr and done.stderr.count("\n") == 1

@@ -1,0 +1,201 @@
+"""Lessons, hands-on tools, data, sharing and access for everyone."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from minnorm_app import lessons, url
+from playwright.sync_api import expect
+
+from minnorm_core import Experiment
+
+from .driver import ROOT, Server, eventually
+from .expected import shows
+
+DEFAULT = Experiment()
+TABLE = "Tides\n\nhour;<i>height</i>\n" + "".join(f"{k};{k % 7},5\n" for k in range(60)) + "60;n/a\n"
+
+
+def test_a_lesson_sets_the_controls_and_hides_its_answer(visit):
+    page = visit("n=80&basis=legendre")
+    page.click("Lessons")
+    page.click("The U curve")
+    for number, step in enumerate(lessons.library()[0]["u-curve"].steps, start=1):
+        shows(page, step.setup(revealed=False)[0].experiment)
+        expect(page.tab.get_by_role("heading", name="Answer")).to_have_count(0)
+        page.click("Reveal")
+        page.sees("Answer")
+        shows(page, step.setup(revealed=True)[0].experiment)
+        page.click("Next" if number < 3 else "Finish")
+    shows(visit("lesson=norm&step=2"), DEFAULT.changed(p=200, s=0))
+
+
+def test_a_teachers_folder(visit, tmp_path):
+    (tmp_path / "Mine.MD").write_text("\ufeff# Week 3\r\n## Look\r\n- set: n=12, p=5\r\nAt $x^2$.")
+    (tmp_path / "bad.md").write_text("# Bad\n## Step\n- set: n=1e9")
+    with Server.minnorm(env={"MINNORM_LESSONS": str(tmp_path)}) as own:
+        page = visit(url=own.url)
+        page.click("Lessons")
+        page.sees("bad.md, line 3: n must be")
+        page.click("Week 3")
+        shows(page, DEFAULT.changed(n=12, p=5))
+
+
+def test_samples_are_added_dragged_deleted_and_restored(visit):
+    start = DEFAULT.changed(sampler="edited", points=(-0.3, 0, 0.2))
+    page = visit("sampler=edited&points=-0.3,0,0.2")
+    page.click("Edit samples")
+    page.sees("Click to add a sample")
+
+    def after(act, expected):
+        page.tab.wait_for_timeout(400)  # or Bokeh takes two clicks for a double one
+        act()
+        eventually(lambda: np.testing.assert_allclose(page.marks("fit")[-1]["x"], expected, atol=0.003))
+
+    after(lambda: page.tab.mouse.click(*page.pixel("fit", 0.4, 0.6)), [-0.3, 0, 0.2, 0.4])
+    after(lambda: page.drag(page.pixel("fit", 0, 1), page.pixel("fit", -0.1, 1)), [-0.3, -0.1, 0.2, 0.4])
+    after(lambda: page.tab.mouse.click(*page.pixel("fit", 0.2, 0.2)), [-0.3, -0.1, 0.4])
+    eventually(lambda: np.testing.assert_equal(page.query()["points"].count(","), 2))
+    shows(page, url.restore(page.query())[0].experiment)
+    for _ in range(3):
+        page.click("Undo")
+    shows(page, start)
+
+
+def test_pin_and_play(visit):
+    page = visit("n=12")
+    shows(page, DEFAULT.changed(n=12))
+    before = page.marks("error")[-1]["current weight"]
+    page.click("Pin")
+    page.type("Sampling seed", 2)
+    shows(page, DEFAULT.changed(n=12, seed=2))
+    eventually(
+        lambda: np.testing.assert_(any(np.array_equal(mark["y"], before) for mark in page.marks("error")))
+    )
+    page.click("▶ Play")
+    for regime in ("Under-parameterised", "Over-parameterised"):
+        page.sees(regime)
+    page.has(p=48)
+    page.sees("▶ Play")
+
+
+def test_a_formula_and_its_mistakes(visit):
+    page = visit()
+    page.choose("Target", "formula")
+    page.type("Formula", "x^2")
+    shows(page, DEFAULT.changed(target="formula", formula="x^2"))
+    page.type("Formula", "1/x")
+    page.sees("“1 / x” is not finite")
+    page.type("Formula", "<b>x")
+    page.sees("“▸<b>x”")
+    shows(page, DEFAULT.changed(target="formula", formula="x^2"))
+
+
+def test_a_table_is_previewed_kept_private_saved_and_opened(visit):
+    page = visit()
+    page.click("Your data")
+    page.upload("Upload a table", TABLE.encode(), "<u>mine.csv")
+    for words in ("60 of 61 rows used", "“<i>height</i>” is not a number (line 64)", "<u>mine.csv"):
+        page.sees(words)
+    page.choose("Positions", "periodic")
+    page.has(basis="fourier", data="own")
+
+    def has_table(page):
+        eventually(lambda: np.testing.assert_allclose(page.marks("fit")[1]["y"], np.arange(60) % 7 + 0.5))
+
+    has_table(page)
+    stranger = visit(page.tab.url.partition("?")[2])
+    stranger.sees("which a link cannot carry")
+    shows(stranger, DEFAULT)
+    page.tab.reload()
+    has_table(page)
+    page.click("Share")
+    stranger.click("Share")
+    stranger.upload("Open experiment", page.download("Save experiment"))
+    has_table(stranger)
+
+
+def test_pasting_and_the_examples(visit):
+    page = visit()
+    page.click("Your data")
+    page.tab.get_by_label("Paste a table").fill("lat\tlon\tv\n90\t0\t1\n0\t180\t2\n0\t-180\t2\n-5\t3\t4")
+    page.tab.keyboard.press("Tab")
+    page.has(basis="harmonics")
+    page.click("Seattle temperatures, 2015")
+    page.has(basis="fourier", data="seattle")
+    page.click("Back to the target function")
+    shows(page, DEFAULT)
+
+
+def test_a_teachers_link_locks_hides_and_embeds(visit):
+    page = visit("seed=4")
+    page.click("Share")
+    page.tab.get_by_text("Lock or hide controls").click()
+    page.choose("Samples n", "lock")
+    page.choose("Noise σ", "hide")
+    link = page.tab.get_by_role("textbox", name="Link")
+    eventually(lambda: np.testing.assert_("hide=noise&lock=n" in link.input_value()))
+    student = visit(link.input_value().partition("?")[2].replace("mode=full", "mode=embed"))
+    shows(student, DEFAULT.changed(seed=4))
+    expect(student.slider("Samples n")).to_be_disabled()
+    expect(student.slider("Noise σ").or_(student.tab.get_by_role("navigation"))).to_have_count(0)
+    page.choose("Opens as", "embed")
+    eventually(lambda: np.testing.assert_(link.input_value().startswith('<iframe src="http')))
+
+
+def test_the_stored_link_comes_back_unchanged(visit):
+    stored = (ROOT / "tests/stored/link.txt").read_text().strip()
+    page = visit(stored + "&unknown=1")
+    eventually(lambda: np.testing.assert_equal(page.tab.evaluate("location.search"), "?" + stored))
+
+
+def test_downloads(visit):
+    page = visit()
+    shows(page, DEFAULT)
+    for card, (kind, signature) in enumerate({"SVG": b"<svg", "PNG": b"PNG", "PDF": b"%PDF"}.items()):
+        page.tab.get_by_label("Export this figure").nth(card).click()
+        assert signature in page.download(kind)[:400]
+    page.click("Share")
+    assert b"seed=9" in page.download("Python script")
+    assert json.loads(page.download("Save experiment"))["version"] == 1
+
+
+def test_the_keyboard_reaches_everything_and_symbols_explain_themselves(visit):
+    page = visit()
+    shows(page, DEFAULT)
+    focusable = page.tab.locator("button, input, select, summary, [tabindex='0']").filter(visible=True)
+    for _ in range(focusable.count() + 25):
+        page.tab.keyboard.press("Tab")
+        page.tab.locator(":focus").last.evaluate_all(
+            "(all) => all.forEach((el) => (el.dataset.reached = ''))"
+        )
+    expect(
+        page.tab.locator("button, input, select, summary, .term")
+        .filter(visible=True)
+        .and_(page.tab.locator(":not([data-reached])"))
+    ).to_have_count(0)
+    page.tab.locator(".term", has_text="plateau").focus()
+    page.sees("The curve levels off there")
+
+
+@pytest.mark.parametrize(
+    ("query", "drawer"),
+    [("", "Share"), ("theme=dark&lesson=peak", "Your data"), ("view=draws&draws=2&mode=present", "Lessons")],
+)
+def test_axe_finds_nothing_serious(visit, query, drawer):
+    page = visit(query)
+    page.click(drawer)
+    page.sees("×")
+    page.settles()
+    expect(page.tab.locator(".card").first).to_contain_text("The error is smallest at")
+    found = Axe().run(page.tab).response["violations"]
+    assert [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []
+
+
+def test_a_phone_needs_no_sideways_scrolling(visit):
+    page = visit("lesson=peak", size=(390, 800))
+    page.type("Parameters p", 40)
+    shows(page, replace(DEFAULT, p=40))
+    assert page.tab.evaluate("document.documentElement.scrollWidth") == 390
