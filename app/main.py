@@ -2,11 +2,22 @@
 
 import panel as pn
 
+from . import origins
 from .dashboard import Dashboard
 
+pn.config.browser_info = False
 document = pn.state.curdoc
-static = "static" if document.session_context.request.path.endswith("/") else "app/static"
-document.template_variables.update(static=static, app_favicon="", apple_icon="")
-link = {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()}
-Dashboard.from_link(link).servable(title="minnorm: double descent", location=False)
+request = document.session_context.request
+root = "../" if request.path.endswith("app/") else ""
+# Without dist_url, a page whose socket reaches another worker would get its styles from a CDN.
+document.template_variables.update(
+    static=f"{root}app/static", dist_url=f"{root}static/extensions/panel/", app_favicon="", apple_icon=""
+)
 document.config.reconnect_session = False  # the page reloads instead, which also works on another server
+if origins.admits(request.host_name):
+    link = {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()}
+    page = Dashboard.from_link(link)
+else:
+    document.template_variables.update(refused=request.host_name)
+    page = pn.Spacer()
+page.servable(title="minnorm: double descent", location=False)

@@ -1,8 +1,10 @@
 """Which addresses a page may open its live connection from."""
 
 import argparse
+import re
 from urllib.parse import urlsplit
 
+from bokeh.server.util import check_allowlist
 from bokeh.settings import settings
 
 from minnorm_core import InputError
@@ -27,3 +29,13 @@ def allow() -> None:
     options.add_argument("--allow-websocket-origin", action="append", default=[])
     given = [*settings.allowed_ws_origin(), *options.parse_known_args()[0].allow_websocket_origin]
     settings.allowed_ws_origin = ["localhost", "127.0.0.1", *public_names(), *given]
+
+
+def admits(host: str) -> bool:
+    """Tornado lets in any page whose origin is its Host header, even a stranger's name for this machine.
+
+    An address in digits cannot be such a name.
+    """
+    return bool(re.fullmatch(r"[\d.]+|\[[\da-f:]+\]", host)) or check_allowlist(
+        host, [name.partition(":")[0] for name in settings.allowed_ws_origin()]
+    )

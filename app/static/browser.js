@@ -16,7 +16,8 @@ export function render({ model, view }) {
 
   // A link cannot carry an uploaded table, so this tab keeps it across a reload.
   if (new URLSearchParams(location.search).get("data") === "own") {
-    view.model.document.idle.connect(() => setTimeout(() => model.send_msg(JSON.stringify({ action: "resume", value: sessionStorage.getItem(STASH) }))))
+    const resume = () => model.send_msg(JSON.stringify({ action: "resume", value: sessionStorage.getItem(STASH) }))
+    view.model.document.is_idle ? resume() : view.model.document.idle.connect(resume)
   }
   model.on("msg:custom", (message) => {
     if (message.name) return download(message)

@@ -18,7 +18,7 @@ MAX_COLUMNS = 64
 MAX_UNPACKED = 100 * 2**20  # of a workbook
 SEPARATORS = ("\t", ";", ",", "|", " ")
 VALUE = re.compile(
-    r"[-+−]?[.,]?\d[\d.,:/\s'’T+Z-]*([eE][-+]?\d+)?|\d{1,2}[ -][^\W\d]{3,9}\.?[ -]\d{2,4}|[^\W\d]{3,9}\.?"
+    r"[-+−(]?[.,]?\d[\d.,:/\s'’T+Z-]*([eE][-+]?\d+)?\)?|\d{1,2}[ -][^\W\d]{3,9}\.?[ -]\d{2,4}|[^\W\d]{3,9}\.?"
     r" \d{1,2},? \d{4}"
 )
 
@@ -53,8 +53,10 @@ def read_table(content: bytes, name: str) -> Table:
         and _has_rows_like(rows[first - 1][1], rows[first][1])
     ):
         first -= 1
-    above = rows[first - 1][1] if first else []
-    named = above if len(above) >= max(2, width) else []
+    # The names are in the full row above the data, or in two such rows if the second gives units.
+    above = [cells for _, cells in rows[max(first - 2, 0) : first]][::-1]
+    above = list(itertools.takewhile(lambda cells: len(cells) >= max(2, width), above))[::-1]
+    named = [" ".join(parts).strip() for parts in itertools.zip_longest(*above, fillvalue="")]
     width, body = max(width, len(named)), rows[first:]
     if len(body) > MAX_ROWS:
         raise InputError(f"A table may have at most {MAX_ROWS:,} rows, and this one has more.")

@@ -79,7 +79,11 @@ def _hours(clock: re.Match[str]) -> float:
 
 
 def _tidy(cell: str) -> str:
-    return re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", cell).replace("−", "-")
+    """Without spaces between thousands, and with a plain minus for (5), 5- and −5."""
+    if cell.isascii() and cell.lstrip("-").replace(".", "").isdigit():
+        return cell
+    cell = re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", cell).replace("−", "-")
+    return re.sub(r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2", cell)
 
 
 def _evident_marks(cells: list[str]) -> set[str]:

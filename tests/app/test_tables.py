@@ -37,10 +37,11 @@ def workbook(rows):
         CLEAN.replace("1200.5", '"1,200.5"').replace("-", "−"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "Results, 2024\n\n" + CLEAN.replace("\n1.5", "\n,\n\n1.5"),
+        CLEAN.replace("-2", "(2)").replace("x,y", "x,y\nm,kg"),
         CLEAN.removeprefix("x,y\n"),
         workbook([["My results"], [], ["x", "y"], [0.5, 1.25], [1.5, -2], [], [2.5, 1200.5], [4.5, 4]]),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_every_spelling_gives_the_same_rows(content):
     found = read(content)

@@ -93,9 +93,9 @@ def test_a_bad_value_gets_a_notice_and_the_others_apply(visit):
 
 
 def test_withheld_values_and_missing_limits_are_explained(visit):
-    page = visit("basis=legendre&sampler=equispaced&n=80&p=80")
+    page = visit("basis=legendre&sampler=equispaced&n=300&p=300")
     page.sees("float64 cannot resolve")
-    eventually(lambda: next(m for m in page.marks("error") if m.get("text") == ["withheld: beyond float64"]))
+    eventually(lambda: np.testing.assert_equal(page.marks("error")[1]["text"], ["withheld: beyond float64"]))
     page.type("Smoothness s", 1)
     page.type("Parameters p", "inf")
     page.sees("converges only for s > 1")

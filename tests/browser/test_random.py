@@ -62,7 +62,7 @@ def test_a_random_link(visit, seed):
         name: str(rng.choice(JUNK) if rng.random() < 0.3 else a_value(kinds[name], rng)) for name in names
     }
     page = visit(urlencode(given))
-    setup, problems = url.restore({name: text for name, text in given.items() if text})
+    setup, problems = url.restore(given)
     shows(page, setup.experiment)
     expect(page.tab.get_by_text("Part of the link was ignored")).to_have_count(len(problems))
 

@@ -41,6 +41,7 @@ def test_a_teachers_folder(visit, tmp_path):
         page.sees("bad.md, line 3: n must be")
         page.click("Week 3")
         shows(page, DEFAULT.changed(n=12, p=5))
+        page.close()
 
 
 def test_samples_are_added_dragged_deleted_and_restored(visit):

@@ -46,8 +46,7 @@ def test_the_root_of_panel_serve_asks_no_other_host(visit, server):
 def test_a_wrong_host_name_gets_a_message(visit, hosted):
     page = visit(url=f"http://other.test:{hosted.port}/app")
     page.sees("set MINNORM_HOST=other.test")
-    page.close()
-    page.problems.clear()
+    expect(page.slider("Samples n")).to_have_count(0)
 
 
 def test_a_remapped_port_is_let_in_and_other_origins_are_not(hosted):
@@ -101,9 +100,10 @@ def test_limits_hold_whatever_a_link_or_a_message_says(visit, hosted):
 def test_a_held_key_ends_on_its_last_value_while_others_work(visit, hosted):
     page = visit(url=hosted.url)
     shows(page, Experiment())
-    for _ in range(150):
-        page.slider("Sampling seed").press("ArrowRight")
-    shows(page, Experiment(seed=159))
+    page.slider("Sampling seed").focus()
+    for _ in range(40):
+        page.tab.keyboard.down("ArrowRight")
+    shows(page, Experiment(seed=49))
 
     async def flood():
         flooder, other = await asyncio.gather(Student().join(hosted.url), Student().join(hosted.url))
@@ -152,7 +152,9 @@ def test_a_huge_upload_gets_a_message_and_the_page_lives(visit):
 
 
 def test_after_a_lost_connection_or_a_restart_the_page_comes_back(visit):
-    remember = "window.WebSocket = class extends WebSocket { constructor(...a) { super(...a); window.socket = this } }"
+    remember = (
+        "WebSocket = class extends WebSocket { constructor(...a) { super(...a); window.socket = this } }"
+    )
     with Server.minnorm() as first:
         page = visit(url=first.url, script=remember)
         page.type("Samples n", 21)
@@ -167,11 +169,11 @@ def test_after_a_lost_connection_or_a_restart_the_page_comes_back(visit):
         page.type("Parameters p", 30)
         shows(page, Experiment(n=21, seed=5, p=30))
         page.close()
-    assert all("ERR_CONNECTION" in problem or "onnection" in problem for problem in page.problems)
+    assert all("connection" in problem.lower() for problem in page.problems)
     page.problems.clear()
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [1, 3])
 def test_sigterm_ends_every_process(visit, workers):
     with Server.minnorm(env={"MINNORM_WORKERS": str(workers)}) as own:
         for seed in range(3):

@@ -1,0 +1,69 @@
+"""The import layers of docs/architecture.md, and what the app assumes about Panel and Bokeh."""
+
+import ast
+import inspect
+import re
+from importlib.util import resolve_name
+from pathlib import Path
+
+import bokeh
+import pytest
+from bokeh.document import Document
+from bokeh.server.connection import ServerConnection
+from bokeh.server.session import ServerSession
+from panel.custom import JSComponent
+
+ROOT = Path(__file__).parents[1]
+OUTSIDE = {"panel", "bokeh", "holoviews", "param", "tornado", "matplotlib", "pandas", "minnorm_app"}
+
+
+def layers(package):
+    """Each module's row in the package's table."""
+    section = (ROOT / "docs/architecture.md").read_text().split(f"## `{package}`")[1].split("\n## ")[0]
+    rows = [line.split("|")[1] for line in section.splitlines() if line.startswith("| `")]
+    return {name: i for i, row in enumerate(rows) for name in re.findall(r"`(\w+)", row)}
+
+
+def imports(path):
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from ([*module.split("."), alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("package", ["minnorm_core", "app"])
+def test_imports_point_upward(package):
+    rank = layers(package)
+    for path in set((ROOT / package).rglob("*.py")) - {ROOT / package / "__init__.py"}:
+        own = path.relative_to(ROOT / package).parts[0].removesuffix(".py")
+        for top, *rest in imports(path):
+            assert top != package or rest[0] == own or rank[rest[0]] < rank[own], (path.name, rest[0])
+            assert top not in (OUTSIDE if package == "minnorm_core" else {"minnorm_app"}), path.name
+
+
+def test_the_private_attributes_that_the_components_use_still_exist():
+    signatures = {
+        "_server_change": ["self", "doc", "ref", "subpath", "attr", "old", "new"],
+        "_server_event": ["self", "doc", "event"],
+        "_process_event": ["self", "event"],
+        "_param_change": ["self", "events"],
+        "_send_msg": ["self", "data"],
+    }
+    assert {
+        name: list(inspect.signature(getattr(JSComponent, name)).parameters) for name in signatures
+    } == signatures
+    assert hasattr(JSComponent, "_bundle_path") and JSComponent()._models == {}
+    session = ServerSession("id", Document())
+    assert (session._subscribed_connections, session._pending_writes) == (set(), None)
+    assert Document().callbacks._held_events == [] and ServerConnection(None, 7, None, session)._socket == 7
+    assert "_get_css_value" in (Path(bokeh.__file__).parent / "server/static/js/bokeh.min.js").read_text()
+
+
+def test_no_other_module_touches_a_private_attribute_of_theirs():
+    private = r"\b(pn|document|model|session|connection)(\.[a-z]\w*)*\._[a-z]"
+    assert [path.name for path in (ROOT / "app").rglob("*.py") if re.search(private, path.read_text())] == [
+        "components.py"
+    ]
