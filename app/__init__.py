@@ -11,5 +11,6 @@ def notebook(**settings: Any) -> Any:
     from .setups import Setup
     from .state import State
 
-    pn.extension()
+    unscrolled = ".jp-Cell-outputArea:has(.page) { max-height: none !important }"
+    pn.extension(inline=True, global_css=[unscrolled])  # inline, so that it needs no internet
     return Dashboard(State(setup=Setup().changed(**settings)))

@@ -14,7 +14,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 
 from .arrays import EPS, Array
-from .bases import Basis, Fourier, Legendre
+from .bases import Basis, Fourier, Hermite, Legendre
 from .interpolant import Interpolant
 from .linalg.solutions import probes
 from .samples import Samples
@@ -52,6 +52,14 @@ def _(basis: Legendre, x: arb, p: int) -> list[arb]:
     for k in range(1, p - 1):
         row.append((((2 * k + 1) * x * row[-1] - k * row[-2]) / (k + 1)).mid())
     return [value * arb(k + 0.5).sqrt() for k, value in enumerate(row[:p])]
+
+
+@_values.register
+def _(basis: Hermite, x: arb, p: int) -> list[arb]:
+    row = [arb(0), (-(x**2) / 2).exp() / arb.pi().root(4)]
+    for k in range(p - 1):
+        row.append(((arb(2).sqrt() * x * row[-1] - arb(k).sqrt() * row[-2]) / arb(k + 1).sqrt()).mid())
+    return row[1:]
 
 
 def within_reach(basis: Basis, samples: Samples, ridge: float) -> bool:

@@ -54,7 +54,12 @@ def withheld(errors: Array, y: Limits) -> list[Mark]:
     """A band over each run of NaN, and a label beside the widest."""
     gaps = np.flatnonzero(np.diff(np.isnan(errors), prepend=False, append=False)).reshape(-1, 2) + 0.5
     widest = gaps[np.argsort(gaps[:, 1] - gaps[:, 0])[-1:], 0]
-    return [chart.spans(gaps, y, "faint", alpha=0.35), _label(widest, y, 0.84, "withheld: beyond float64")]
+    return [chart.spans(gaps, y, "faint", alpha=0.35), _label(widest, y, 0.78, "withheld: beyond float64")]
+
+
+def _label(x: Array, y: Limits, share: float, words: str) -> Mark:
+    """Words to the left of x, or nothing if x is empty."""
+    return chart.text(x / 1.14, [chart.height(y, share)] * len(x), [words] * len(x), align="right")
 
 
 def figure(curves: Curves, now: Snapshot, pinned: Curves | None = None, note: str = "") -> Figure:
@@ -86,7 +91,7 @@ def _unmarked(
     marks = (
         *withheld(current, y),
         chart.rules(threshold, y, "muted", dash="dashed"),
-        _label(threshold, y, 0.95, f"threshold p = {p_X}"),
+        _label(threshold, y, 0.94, f"threshold p = {p_X}"),
         *_shells(experiment.problem.basis, len(p), y),
         chart.line(np.arange(1, len(before) + 1), before, "faint", "pinned" if pinned else "", 4),
         *by_order(curves.errors, order(experiment), split),
@@ -108,11 +113,6 @@ def summary(errors: Array) -> str:
         f"The error is smallest at p = {best + 1}, where it is {number(errors[best])}, and largest at "
         f"p = {worst + 1}, where it is {number(errors[worst])}. {np.isnan(errors).sum()} values are withheld."
     )
-
-
-def _label(x: Array, y: Limits, share: float, words: str) -> Mark:
-    """Words to the left of x, or nothing if x is empty."""
-    return chart.text(x / 1.06, [chart.height(y, share)] * len(x), [words] * len(x), align="right")
 
 
 def _shells(basis: Basis, length: int, y: Limits) -> list[Mark]:

@@ -3,7 +3,7 @@
 import math
 from html import escape
 
-from minnorm_core import Experiment, catalog
+from minnorm_core import catalog
 
 from ..markup import number, rich, term
 from ..pictures import Snapshot
@@ -73,15 +73,18 @@ def sentence(now: Snapshot) -> str:
     return f"<b>{regime}:</b> {rich(what)}; {rich(_verdict(now))}."
 
 
-def formula(experiment: Experiment) -> str:
+def formula(now: Snapshot) -> str:
     """The problem being solved, with its current values."""
-    n, p = experiment.problem.n, r"\infty" if experiment.p == math.inf else f"{experiment.p:g}"
+    experiment = now.experiment
+    n, p = len(now.scene.y), r"\infty" if experiment.p == math.inf else f"{experiment.p:g}"
     norm = r"\|g\|_{" + catalog.WEIGHTS[experiment.weight].symbol.replace("#", f"{experiment.s:g}") + "}"
     misfit = rf"\sum_{{j=1}}^{{{n}}}(g(x_j)-y_j)^2"
     if experiment.ridge:
         goal = rich(f"${misfit}+$ {number(experiment.ridge)} ${norm}^2$")
     elif experiment.p < n:
         goal = rich(f"${misfit}$")
+    elif now.fit.f and not now.fit.f.interpolates:
+        goal = rich(f"${misfit}$, and then ${norm}$,")
     else:
         goal = rich(rf"${norm}$ with $g(x_j)=y_j$ for $j\le{n}$")
     fit = term(f"$f_{{{p}}}$", "The fit: the function that the model picks.")

@@ -6,8 +6,11 @@ const { build_view } = Bokeh.require("core/build_views")
 const { PlainText } = Bokeh.require("models/text/plain_text")
 const { Float32NDArray } = Bokeh.require("core/util/ndarray")
 
-// Bokeh asks the style sheets for every colour and font at each paint, and we set none there.
-Bokeh.require("core/visuals/visual").VisualProperties.prototype._get_css_value = () => ""
+// Bokeh asks the style sheets for every colour and font at each paint, and our plots set none there.
+const visuals = Bokeh.require("core/visuals/visual").VisualProperties.prototype, fromCss = visuals._get_css_value
+visuals._get_css_value = function (name) {
+  return this.obj.model.syncable ? fromCss.call(this, name) : ""
+}
 
 let copies = 0
 

@@ -16,7 +16,6 @@ from ..setups import Setup
 from ..state import State
 
 RESTING = {"p": Experiment().p, "q": 2}  # where a slider's value rests if the page opens on ∞
-LOCKED = "The link that opened this page fixes this."
 
 
 class Controls(pn.viewable.Viewer):
@@ -48,7 +47,7 @@ class Controls(pn.viewable.Viewer):
     def _updated(self, name: str, field: Field, setup: Setup) -> Control:
         """The control for a field, made when it is first shown."""
         value, control = setup.value(name), self._controls.get(name)
-        reason = LOCKED if name in setup.display.lock else field.idle(setup.experiment)
+        reason = fields.why_disabled(name, setup)
         spec: dict[str, Any] = {"title": rich(field.title), "help": rich(field.help), "reason": rich(reason)}
         if field.track:
             spec |= field.track(setup.experiment) | (

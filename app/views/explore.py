@@ -90,7 +90,7 @@ class Explore(View):
 
     def _got_snapshot(self, now: Snapshot) -> None:
         self._now, self._readout.html = now, readout.html(now)
-        self._tools.formula = readout.formula(now.experiment)
+        self._tools.formula = readout.formula(now)
         self._tools.refresh()
         self._show_fit()
         self._show_error()

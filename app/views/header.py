@@ -54,7 +54,7 @@ class Header:
             drawer = self._drawers[self._open]
             close = button("×", "close", title="Close")
             self._sheet.html = (
-                f'<section class="sheet"><h2>{drawer.title}{close}</h2><div>{drawer.html()}</div></section>'
+                f'<section class="tray"><h2>{drawer.title}{close}</h2><div>{drawer.html()}</div></section>'
             )
 
     def _show(self, name: str) -> None:

@@ -61,13 +61,11 @@ class LessonBand(pn.viewable.Viewer):
             return
         (lesson, step), waiting = found, bool(found[1].predict) and display.answer == "hidden"
         last = display.step == len(lesson.steps)
-        right = (
-            f"<h3>Predict</h3>{step.predict}"
-            if waiting
-            else f"<h3>Answer</h3>{step.answer}"
-            if step.answer
-            else ""
-        )
+        left, right = step.text, ""
+        if waiting:
+            right = f"<h3>Predict</h3>{step.predict}"
+        elif step.answer:
+            left, right = step.predict, f"<h3>Answer</h3>{step.answer}"
         forward = (
             button("Reveal", "reveal")
             if waiting
@@ -80,7 +78,7 @@ class LessonBand(pn.viewable.Viewer):
         self.watch = step.watch
         self._sheet.html = (
             f'<div class="step"><section><h2>{escape(step.title)} <small>{place_in_words}</small></h2>'
-            f'{step.text}</section><section aria-live="polite">{right}</section>'
+            f'{left}</section><section aria-live="polite">{right}</section>'
             f'<nav aria-label="Lesson"><span class="primary">{forward}</span>{back}</nav>{leave}</div>'
         )
 

@@ -84,4 +84,6 @@ def tabulated(basis: Basis, grid: Grid, p: int, dtype: DTypeLike) -> Synthesis:
 @lru_cache(maxsize=4)
 def _table(basis: Basis, grid: Grid, p: int, dtype: np.dtype) -> Array:
     values = basis.values(grid.points, p).T
-    return np.where(np.abs(values) > 1e-25, values, 0).astype(dtype, "C")  # subnormal products are slow
+    return np.where(np.abs(values) > np.finfo(dtype).eps ** 2, values, 0).astype(
+        dtype, "C"
+    )  # subnormal products are slow

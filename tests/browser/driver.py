@@ -28,7 +28,7 @@ FLAGS = [
 ]
 expect.set_options(timeout=30_000)
 PLOTS = """(card) => {
-  const models = [...(window.Bokeh?.documents[0]?.all_models ?? [])]
+  const models = (window.Bokeh?.documents ?? []).flatMap((document) => [...document.all_models])
   return models.findLast((model) => model.css_classes?.includes(card))?.data.plots ?? []
 }"""
 

@@ -42,3 +42,18 @@ def test_the_error_covers_the_whole_line(p, q):
     inside = np.trapezoid(np.abs(f(x) - problem.target(x[:, None])) ** q, x)
     outside = 2 * quad(lambda t: (1 + 25 * (t / 6) ** 2) ** -q, 40, np.inf)[0]
     assert problem.error(f, 1) == pytest.approx((inside + outside) ** (1 / q), rel=0.005)
+
+
+def test_extended_precision_gives_the_lagrange_interpolant():
+    """At p = n the fit is a Gaussian times a polynomial."""
+    X, y = mn.Experiment(basis="hermite", n=60).problem.draw(1)
+    with pytest.raises(mn.PrecisionError):
+        mn.fit(BASIS, mn.Sobolev(1), X, y, 60)
+    with ctx.workprec(600):
+        x, z = [arb(each) for each in X[:, 0]], arb(7.5)
+        cardinals = (math.prod((z - b) / (a - b) for b in x if b is not a) for a in x)
+        expected = sum(
+            c * value * ((a * a - z * z) / 2).exp()
+            for c, value, a in zip(cardinals, y.tolist(), x, strict=True)
+        )
+    assert mn.fit(BASIS, mn.Sobolev(1), X, y, 60, extended=True)([7.5]) == pytest.approx(float(expected))
