@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from minnorm_core import Experiment, InputError, samplers, studies
+from minnorm_core import Experiment, InputError, Torus, samplers, studies
 from minnorm_core.arrays import Array
 from minnorm_core.studies.tasks import Progress
 
@@ -136,9 +136,10 @@ def _landscape(name: str, job: Job, progress: Progress[Any]) -> tuple[Array, Arr
     def labelled(share: float, so_far: Callable[[], Array]) -> None:
         progress(share, lambda: (rows, so_far()))
 
+    narrow_peak = isinstance(e.problem.basis.domain, Torus)  # wide ones would take a minute to resolve
     length = max(200, round(2.5 * e.n)) if name == "s" else 240
     return rows.astype(float), studies.landscape(
-        problems, e.seed, min(length, CONFIG.max_p), extended=True, executor=STUDIES, progress=labelled
+        problems, e.seed, min(length, CONFIG.max_p), extended=narrow_peak, executor=STUDIES, progress=labelled
     )
 
 

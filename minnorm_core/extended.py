@@ -21,7 +21,7 @@ from .samples import Samples
 from .weights import Weight
 
 MAX_SAMPLES = 256
-MAX_EXCESS = 160  # of p over n
+MAX_EXCESS = 256  # of p over n
 MAX_BITS = 1024
 
 
@@ -74,7 +74,8 @@ def exact_fits(
 ) -> list[dict[int, ExactFit]]:
     """For each weight, f_p for first ≤ p ≤ last, leaving out what is past the limits above."""
     n, bits = len(samples.X), 320
-    first, last = int(first), min(int(last), n + MAX_EXCESS)
+    # The cost is cubic in the excess, so a band that cannot be closed gets only half the reach.
+    first, last = int(first), int(last) if last <= n + MAX_EXCESS else n + MAX_EXCESS // 2
     scales = [weight.scale(basis, max(last, n)) for weight in weights]
     spread = max(math.log2(scale.max() / scale.min()) for scale in scales)
     while first <= last and bits <= MAX_BITS:

@@ -69,7 +69,7 @@ def figure(found: Statistics, experiment: Experiment, emphasise: bool = True) ->
         )
         marks = (
             *under,
-            *error.withheld(values[current], y),
+            error.withheld(values[current], y),
             *error.by_order(values, current, split, emphasise),
             read,
         )

@@ -50,16 +50,10 @@ def columns(errors: dict[Order, Array], current: Order) -> dict[str, Array]:
     return {f"s = {s:g}": errors[s] for s in ORDERS if s in errors} | {"current weight": errors[current]}
 
 
-def withheld(errors: Array, y: Limits) -> list[Mark]:
-    """A band over each run of NaN, and a label beside the widest."""
+def withheld(errors: Array, y: Limits) -> Mark:
+    """A band over each run of NaN."""
     gaps = np.flatnonzero(np.diff(np.isnan(errors), prepend=False, append=False)).reshape(-1, 2) + 0.5
-    widest = gaps[np.argsort(gaps[:, 1] - gaps[:, 0])[-1:], 0]
-    return [chart.spans(gaps, y, "faint", alpha=0.35), _label(widest, y, 0.78, "withheld: beyond float64")]
-
-
-def _label(x: Array, y: Limits, share: float, words: str) -> Mark:
-    """Words to the left of x, or nothing if x is empty."""
-    return chart.text(x / 1.14, [chart.height(y, share)] * len(x), [words] * len(x), align="right")
+    return chart.spans(gaps, y, "faint", "withheld: beyond float64" if len(gaps) else "", alpha=0.35)
 
 
 def figure(curves: Curves, now: Snapshot, pinned: Curves | None = None, note: str = "") -> Figure:
@@ -88,10 +82,11 @@ def _unmarked(
     before = pinned.current if pinned else np.empty(0)
     y = chart.log_limits(*curves.errors.values(), plateau, before)
     threshold = np.array([p_X] if p_X and p_X <= len(p) else [], float)
+    words = [f"threshold p = {p_X}"] * len(threshold)
     marks = (
-        *withheld(current, y),
+        withheld(current, y),
         chart.rules(threshold, y, "muted", dash="dashed"),
-        _label(threshold, y, 0.94, f"threshold p = {p_X}"),
+        chart.text(threshold / 1.14, [chart.height(y, 0.94)] * len(words), words, align="right"),
         *_shells(experiment.problem.basis, len(p), y),
         chart.line(np.arange(1, len(before) + 1), before, "faint", "pinned" if pinned else "", 4),
         *by_order(curves.errors, order(experiment), split),
@@ -101,8 +96,8 @@ def _unmarked(
     )
     table = {"p": p} | columns(curves.errors, order(experiment))
     read = chart.readings(p, np.full(len(p), chart.height(y, 0.5)), table)
-    words = summary(current) + (f" It levels off at {number(plateau)}." if plateau >= 0 else "")
-    return marks, read, x, Axis(error_label(experiment.q), y, log=True), words
+    spoken = summary(current) + (f" It levels off at {number(plateau)}." if plateau >= 0 else "")
+    return marks, read, x, Axis(error_label(experiment.q), y, log=True), spoken
 
 
 def summary(errors: Array) -> str:

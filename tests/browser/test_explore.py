@@ -93,9 +93,10 @@ def test_a_bad_value_gets_a_notice_and_the_others_apply(visit):
 
 
 def test_withheld_values_and_missing_limits_are_explained(visit):
-    page = visit("basis=legendre&sampler=equispaced&n=300&p=300")
+    page = visit("basis=legendre&sampler=equispaced&n=80&p=80&ridge=1e-40")
     page.sees("float64 cannot resolve")
-    eventually(lambda: np.testing.assert_equal(page.marks("error")[1]["text"], ["withheld: beyond float64"]))
+    page.sees("withheld: beyond float64")
+    eventually(lambda: np.testing.assert_(np.nanmin(x := page.marks("error")[0]["x"]) < 80 < np.nanmax(x)))
     page.type("Smoothness s", 1)
     page.type("Parameters p", "inf")
     page.sees("converges only for s > 1")
