@@ -13,7 +13,7 @@ RUN python3 -m venv /opt/minnorm \
 FROM ${BASE}
 COPY --from=build /opt/minnorm /opt/minnorm
 # /dev/shm stays writable under a read-only root.
-ENV PATH=/opt/minnorm/bin:$PATH PORT=5006 HOME=/dev/shm TMPDIR=/dev/shm
+ENV PATH=/opt/minnorm/bin:$PATH PORT=5006 MINNORM_WORKERS=2 HOME=/dev/shm TMPDIR=/dev/shm
 USER 10001:10001
 EXPOSE 5006
 HEALTHCHECK --interval=15s --timeout=5s --start-period=30s CMD ["python", "-c", \

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
 
 import panel as pn
 import param
@@ -18,9 +19,12 @@ from bokeh.core.validation.warnings import EMPTY_LAYOUT
 from bokeh.document import Document
 from bokeh.document.events import DocumentPatchedEvent
 from panel.custom import JSComponent
+from panel.io.state import set_curdoc
+from tornado.ioloop import IOLoop
 
 STATIC = Path(__file__).parent / "static"
 Message = dict[str, Any]
+_WAITING: WeakKeyDictionary[Document, list[DocumentPatchedEvent]] = WeakKeyDictionary()
 
 
 def static(name: str) -> str:
@@ -33,24 +37,57 @@ def is_served(document: Document | None) -> bool:
 
 
 @contextmanager
-def one_message(document: Document) -> Iterator[None]:
+def one_message(document: Document, patient: bool = False) -> Iterator[None]:
     """Send a served page's changes together, through Bokeh's queue. Needs the document's lock.
 
     Panel's own queue can strand the last message of a busy socket until the next change.
+    If `patient`, a change of the address alone waits a moment for the plots that follow it.
     """
     document.hold("combine")
     try:
         yield
     finally:
-        held, session = document.callbacks._held_events, document.session_context.session
-        patches = [event for event in held if isinstance(event, DocumentPatchedEvent)]
+        held, patches = document.callbacks._held_events, _WAITING.pop(document, [])
+        patches += [event for event in held if isinstance(event, DocumentPatchedEvent)]
         held[:] = [event for event in held if not isinstance(event, DocumentPatchedEvent)]
-        for connection in session._subscribed_connections if patches else ():
-            message = connection.protocol.create("PATCH-DOC", patches)
-            if (socket := connection._socket).ws_connection and not socket.ws_connection.is_closing():
-                socket.set_nodelay(True)  # Nagle's algorithm would hold the last frame for 40 ms
-                session._pending_writes.append(socket.send_message(message))
+        if patient and patches and all(getattr(event, "attr", "") == "query" for event in patches):
+            _WAITING[document] = patches[-1:]
+            IOLoop.current().call_later(0.1, _flush, document)
+        elif patches:
+            _send(document.session_context.session, patches)
         document.unhold()
+
+
+def _flush(document: Document) -> None:
+    if document in _WAITING:
+        with_page(document, lambda: None)
+
+
+def with_page(document: Document, callback: Callable[[], None]) -> None:
+    """From any thread, run `callback` on the event loop with the page's lock, unless it has closed.
+
+    Bokeh's next-tick callbacks cost more, and one added by another thread can be lost.
+    """
+
+    async def locked(_: Document) -> None:
+        with set_curdoc(document), one_message(document):
+            callback()
+
+    async def run() -> None:
+        if context := document.session_context:
+            await context.with_locked_document(locked)
+
+    if context := document.session_context:
+        context.server_context.application_context.io_loop.add_callback(run)
+
+
+def _send(session: Any, patches: list[DocumentPatchedEvent]) -> None:
+    for connection in session._subscribed_connections:
+        if (socket := connection._socket).ws_connection and not socket.ws_connection.is_closing():
+            socket.set_nodelay(True)  # Nagle's algorithm would hold the last frame for 40 ms
+            session._pending_writes.append(
+                socket.send_message(connection.protocol.create("PATCH-DOC", patches))
+            )
 
 
 class _Component(JSComponent):
@@ -73,7 +110,7 @@ class _Component(JSComponent):
 
     def _server_change(self, doc: Document, ref: str, subpath: Any, attr: str, old: Any, new: Any) -> None:
         if attr == "value":  # the browser may set nothing else
-            with one_message(doc):
+            with one_message(doc, patient=True):
                 self.param.update(value=new)
 
     def _server_event(self, doc: Document, event: Any) -> None:

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from minnorm_core import InputError, PrecisionError
 
-from .components import is_served, one_message
+from .components import is_served, with_page
 from .config import CONFIG
 from .store import CACHE
 
@@ -114,18 +114,11 @@ def on_page(document: Document, callback: Callable[[], None]) -> None:
 
     def when_loaded() -> None:
         if pn.state.loaded:
-            with one_message(document):
-                callback()
+            callback()
         else:
             pn.state.onload(partial(on_page, document, callback))
 
-    def schedule() -> None:
-        if is_served(document):
-            document.add_next_tick_callback(when_loaded)
-
-    # Bokeh can lose a callback that another thread adds while the page's events are held.
-    if context := document.session_context:
-        context.server_context.application_context.io_loop.add_callback(schedule)
+    with_page(document, when_loaded)
 
 
 def explanation(error: BaseException) -> str:

@@ -6,9 +6,14 @@ import signal
 import sys
 from pathlib import Path
 
+import panel.io.server  # noqa: F401  puts Panel's page and files into Bokeh's routes
+from bokeh.server.server import BaseServer
+from bokeh.server.tornado import BokehTornado
 from panel.io.application import build_single_handler_application
-from panel.io.server import Server
-from tornado.ioloop import PeriodicCallback
+from tornado.httpserver import HTTPServer
+from tornado.ioloop import IOLoop, PeriodicCallback
+from tornado.netutil import bind_sockets
+from tornado.process import fork_processes
 from tornado.web import RequestHandler
 
 from .config import CONFIG
@@ -31,14 +36,11 @@ def serve_forever(address: str, port: int) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     prefix = f"/{CONFIG.prefix.strip('/')}".rstrip("/")
     public_names()  # a faulty setting stops the server here, with its message
-    first = os.getpid()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # with several workers, this process only waits
-    server = Server(
+    if CONFIG.workers > 1:
+        _become_a_worker(address, port)
+    application = BokehTornado(
         {"/app": build_single_handler_application(str(Path(__file__).parent))},
-        address=address,
-        port=port,
         prefix=prefix,
-        num_procs=CONFIG.workers,
         use_index=False,
         redirect_root=False,
         extra_patterns=[(r"/?", _ToApp), (r"/health", _Health)],
@@ -50,9 +52,21 @@ def serve_forever(address: str, port: int) -> None:
         check_unused_sessions_milliseconds=5_000,
         keep_alive_milliseconds=25_000,
     )
-    if os.getpid() != first:
-        PeriodicCallback(lambda: None if os.getppid() == first else server.io_loop.stop(), 500).start()
+    # With a socket for each worker, the system shares visitors out evenly.
+    http, sockets = HTTPServer(application), bind_sockets(port, address, reuse_port=CONFIG.workers > 1)
+    http.add_sockets(sockets)
+    server = BaseServer(IOLoop.current(), application, http)
     server.start()
     name = "localhost" if address in ("127.0.0.1", "0.0.0.0") else address
-    print(f"minnorm is at http://{name}:{server.port}{prefix}/app", flush=True)
+    print(f"minnorm is at http://{name}:{sockets[0].getsockname()[1]}{prefix}/app", flush=True)
     server.run_until_shutdown()
+
+
+def _become_a_worker(address: str, port: int) -> None:
+    """Returns in each worker. The first process only waits, and the workers end with it."""
+    for socket in bind_sockets(port, address):  # refuses a port that is taken
+        socket.close()
+    first = os.getpid()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    fork_processes(CONFIG.workers)
+    PeriodicCallback(lambda: None if os.getppid() == first else IOLoop.current().stop(), 500).start()

@@ -60,7 +60,7 @@ async def classes():
         )
     for workers in (1, 2):
         with Server.minnorm(env={"MINNORM_WORKERS": str(workers)}) as server:
-            await asyncio.sleep(3)
+            await asyncio.sleep(8)
             lone = median((await lesson(server, 1, 20, 1))[0])
             replies, memory = await lesson(server, 100, SECONDS, 1, reseed=20)
             slow, name = quantiles(replies, n=20)[-1], f"100 students, {workers} worker(s)"
