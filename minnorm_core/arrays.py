@@ -65,4 +65,4 @@ def chunks(count: int, width: int, budget: int) -> Iterator[slice]:
 
 
 def _is_real(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+    return isinstance(value, (int, float, Real)) and not isinstance(value, bool)

@@ -19,6 +19,7 @@ from .norms import ErrorNorm, error_norm
 from .quadrature import Function
 from .samples import Samples
 from .solver import Design, checked_ridge
+from .tuning import one_thread
 from .weights import Weight
 
 
@@ -57,6 +58,7 @@ def error_curve(
     return error_curves(basis, [weight], X, y, target, p_max, q, ridge, extended)[0]
 
 
+@one_thread
 def error_curves(
     basis: Basis,
     weights: Sequence[Weight],
@@ -96,6 +98,7 @@ def error_curves(
     return curves
 
 
+@one_thread
 def _plateau(
     basis: Basis, weight: Weight, samples: Samples, ridge: float, target: Function, q: float
 ) -> float | None:

@@ -16,7 +16,7 @@ from flint import arb, arb_mat, ctx
 from .arrays import EPS, Array
 from .bases import Basis, Fourier, Hermite, Legendre
 from .interpolant import Interpolant
-from .linalg.solutions import probes
+from .linalg.probing import probes
 from .samples import Samples
 from .weights import Weight
 

@@ -12,7 +12,7 @@ from .errors import InputError, PrecisionError
 from .interpolant import TOLERANCE, Interpolant, resolved
 from .kernels import Kernel, Split
 from .linalg import GradedQR
-from .linalg.solutions import PROBES, ROUNDING, probes, rms
+from .linalg.probing import PROBES, ROUNDING, probes, rms
 from .samples import Samples
 
 MAX_SAMPLES = 10_000

@@ -21,6 +21,7 @@ NODES_PER_WAVE = 12
 LEAST_SIZE = {1: 1024, 2: 96}
 NEGLIGIBLE = 1e-8  # rounding below this share of the target is reported rather than withheld
 FAINT = 1e-4  # an error this far below its fit is lost in single precision
+SUSPECTS = 48  # nodes that stand in for the grid once the fits hardly change
 BATCH = 2**16  # grid values at a time
 
 
@@ -110,41 +111,71 @@ class ErrorNorm:
             errors -= values
             yield errors
 
-    def _extra_errors(self, c: Array, rule: Rule) -> Array:
-        return self.basis.evaluate(c, rule.extra) - rule.extra_values
-
     def _integral(self, c: Array, p: Indices) -> Array:
         parts = np.empty((len(c), 2))
         for rows, rule in self._by_grid(p):
             part = c[rows, : p[rows][-1]]
             batches = self._grid_errors(part, rule.values, rule)
             parts[rows, 0] = np.concatenate([self.reduce(errors, rule.weights) for errors in batches])
-            parts[rows, 1] = self.reduce(self._extra_errors(part, rule), rule.extra_weights)
+            parts[rows, 1] = self.reduce(
+                self.basis.evaluate(part, rule.extra) - rule.extra_values, rule.extra_weights
+            )
         return self.reduce(parts, np.ones(2))
 
     def _largest(self, c: Array, p: Indices, precision: type[np.floating] = np.float32) -> Array:
         """Find the worst node in single precision, which is twice as fast; measure round it in double."""
         unit, rough = self._magnitude or 1, np.empty(c.shape, precision)
-        runs, places = [], []
         with np.errstate(over="ignore", invalid="ignore"):  # such a row is measured again below
             np.multiply(c, 1 / unit, out=rough)
             sizes = unit * np.sqrt(1.0 + np.einsum("ij,ij->i", rough, rough), dtype=float)
-            for rows, rule in self._by_grid(p):
-                values = (rule.values / unit).astype(precision)
-                batches = self._grid_errors(rough[rows, : p[rows][-1]], values, rule)
-                worst = np.concatenate([np.abs(e, out=e).argmax(axis=1) for e in batches])
-                runs.append(rows)
-                places.append(rule.grid.around(np.unique(worst)).reshape(-1, rule.extra.shape[1]))
+            runs, places = zip(*self._worst_places(rough, p, unit), strict=True)
         near = np.vstack(places)
         design, target = self.basis.values(near, c.shape[1]), call(self.target, near)
-        largest, start = np.abs(self._extra_errors(c, rule)).max(axis=1, initial=0), 0
+        largest, start = np.empty(len(c)), 0
         for rows, place in zip(runs, places, strict=True):
             own, used = slice(start, start := start + len(place)), p[rows][-1]
             errors = design[own, :used] @ c[rows, :used].T - target[own, None]
-            largest[rows] = np.maximum(largest[rows], np.abs(errors).max(axis=0))
+            largest[rows] = np.abs(errors).max(axis=0)
         if precision is np.float32 and (faint := largest < FAINT * sizes).any():
             largest[faint] = self._largest(c[faint, : p[faint][-1]], p[faint], np.float64)
         return largest
+
+    def _worst_places(self, c: Array, p: Indices, unit: float) -> Iterator[tuple[slice, Array]]:
+        """Runs of fits, each with points among which their errors are largest. c is in this unit."""
+        runs = list(self._by_grid(p))
+        finest = runs[-1][1]
+        settled, suspects = self._settled(c, finest, unit)
+        points = np.vstack([finest.grid.points[suspects], finest.extra])
+        values = (np.append(finest.values[suspects], finest.extra_values) / unit).astype(c.dtype)
+        off_grid = np.abs(self.basis.evaluate(c, points) - values)
+
+        def places(rule: Rule, nodes: Indices, rows: slice) -> tuple[slice, Array]:
+            near = rule.grid.around(np.unique(nodes)).reshape(-1, points.shape[1])
+            return rows, np.vstack([near, points[np.unique(off_grid[rows].argmax(axis=1))]]) if len(
+                points
+            ) else near
+
+        for run, rule in runs:
+            if (rows := slice(run.start, min(run.stop, settled))).start < settled:
+                on_grid = (rule.values / unit).astype(c.dtype)
+                batches = self._grid_errors(c[rows, : p[rows][-1]], on_grid, rule)
+                yield places(rule, np.concatenate([np.abs(e, out=e).argmax(axis=1) for e in batches]), rows)
+        if settled < len(c):
+            yield places(
+                finest, suspects[off_grid[settled:, : len(suspects)].argmax(axis=1)], slice(settled, None)
+            )
+
+    def _settled(self, c: Array, rule: Rule, unit: float) -> tuple[int, Indices]:
+        """The first of the fits so close to the last that their largest error lies at one of a few
+        nodes, and those nodes. On the plateau this spares most transforms."""
+        if len(c) < SUSPECTS or self.basis.bound == math.inf:
+            return len(c), np.empty(0, np.intp)
+        (errors,) = np.abs(next(self._grid_errors(c[-1:], (rule.values / unit).astype(c.dtype), rule)))
+        suspects = np.argpartition(errors, -SUSPECTS)[-SUSPECTS:]
+        change = c - c[-1]
+        moved = self.basis.bound * np.einsum("ij->i", np.abs(change, out=change))
+        far = np.flatnonzero(~(2 * moved <= np.ptp(errors[suspects])))
+        return int(far[-1]) + 1 if len(far) else 0, suspects
 
     @cached_property
     def _magnitude(self) -> float:

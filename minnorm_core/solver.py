@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,11 +18,13 @@ from .extended import exact_fits, within_reach
 from .interpolant import TOLERANCE, Interpolant, resolved
 from .limit import kernel_fit
 from .samples import Samples, require_basis
+from .tuning import one_thread
 from .weights import Weight
 
 MAX_P = 1_000_000
 MAX_SWEEP = 20_000
 MAX_RIDGE = 1e100
+THREADS_PAY_FROM = 1000  # samples
 EXACT_FIT = 1e-12  # a smaller residual, relative to the data, is interpolation
 
 
@@ -41,11 +44,12 @@ def fit(
     unless `extended` is set and extended precision can find it.
     """
     samples, ridge = Samples.of(basis, X, y), checked_ridge(weight, ridge)
-    if isinstance(p, float) and p == math.inf:
-        return kernel_fit(basis, weight.kernel(basis), samples, ridge)
-    design = Design(basis, samples, whole_number(p, "p, if finite,", 1, MAX_P))
-    scale = weight.scale(basis, design.p)
-    (f,) = design.interpolants(linalg.solve(design.system, scale, ridge), scale, ridge)
+    with one_thread if len(samples.X) < THREADS_PAY_FROM else nullcontext():
+        if isinstance(p, float) and p == math.inf:
+            return kernel_fit(basis, weight.kernel(basis), samples, ridge)
+        design = Design(basis, samples, whole_number(p, "p, if finite,", 1, MAX_P))
+        scale = weight.scale(basis, design.p)
+        (f,) = design.interpolants(linalg.solve(design.system, scale, ridge), scale, ridge)
     if f is None and extended and within_reach(basis, samples, ridge):
         (exact,) = exact_fits(basis, [weight], samples, design.p, design.p)
         f = exact[design.p].f if exact else None
@@ -58,6 +62,7 @@ def fit(
     return f
 
 
+@one_thread
 def sweep(
     basis: Basis, weight: Weight, X: ArrayLike, y: ArrayLike, p_max: int, ridge: float = 0.0
 ) -> Iterator[Interpolant | None]:
@@ -65,9 +70,11 @@ def sweep(
     design, ridge = Design.for_sweep(basis, X, y, p_max), checked_ridge(weight, ridge)
     scale = weight.scale(basis, design.p)
     blocks = itertools.chain(design.unweighted_blocks(ridge, scale), design.weighted_blocks(scale, ridge))
-    return (f for block in blocks for f in design.interpolants(block, scale, ridge))
+    solved = iter(one_thread(lambda: next(blocks, None)), None)
+    return (f for block in solved for f in design.interpolants(block, scale, ridge))
 
 
+@one_thread
 def sampling_number(basis: Basis, X: ArrayLike, p_max: int = MAX_SWEEP) -> int:
     """p_X: the fewest modes that can interpolate any data on the distinct points of X.
 

@@ -1,9 +1,11 @@
 """What every basis provides."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -39,6 +41,8 @@ class Basis(ABC):
     A subclass needs `domain`, `modes` and `values`. The other methods have general defaults.
     """
 
+    bound: ClassVar[float] = math.inf  # on |φ_k(x)|, for all k and x
+
     @property
     @abstractmethod
     def domain(self) -> Domain: ...
@@ -53,9 +57,9 @@ class Basis(ABC):
     def evaluate(self, coefficients: Array, X: Array) -> Array:
         """Σ c_k φ_k(x) for each row c of `coefficients`, shape (rows, len(X))."""
         p = coefficients.shape[1]
-        out = np.zeros((len(coefficients), len(X)))
+        out = np.zeros((len(coefficients), len(X)), np.result_type(coefficients, np.float32))
         for part in chunks(len(X) if p else 0, p, MEMORY_BUDGET):
-            out[:, part] = coefficients @ self.values(X[part], p).T
+            out[:, part] = coefficients @ self.values(X[part], p).T.astype(out.dtype, copy=False)
         return out
 
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -20,11 +20,12 @@ class Fourier(Basis):
     """1, √2 cos 2πk·x, √2 sin 2πk·x, …, by ℓ∞ shell of k and then lexicographically."""
 
     d: int = 1
+    bound = math.sqrt(2)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "d", self.domain.d)
 
-    @property
+    @cached_property
     def domain(self) -> Torus:
         return Torus(self.d)
 

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import nnls
 from scipy.spatial import ConvexHull, QhullError
 from scipy.special import betaincinv
 
@@ -113,6 +112,8 @@ class Sphere(Domain):
         if hull := _hull(X):
             candidates.extend(hull.equations[:, :3])
         # Within one hemisphere, the hole is opposite the point of the hull nearest the origin.
+        from scipy.optimize import nnls  # slow to import, and only S² needs it
+
         closest = nnls(np.vstack([X.T, np.ones(len(X))]), np.array([0.0, 0, 0, 1]))[0] @ X
         if closest.any():
             candidates.append(-normalised(closest))

@@ -6,17 +6,14 @@ B = (T · scale)ᵀ. A ridge ρ adds the rows √ρ·I to B. The matrix BᵀB is
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
 
 import numpy as np
-from scipy.linalg import blas
 
-from ..arrays import EPS, Array
+from ..arrays import Array
 from .echelon import Echelon, inverse_of_upper
-from .graded import GradedQR, GrowingQR
-
-PROBES = 4
-ROUNDING = 8 * EPS  # in one entry of the design, with a margin
+from .graded import GradedQR
+from .growing import LONGEST_RUN, GrowingQR, Run, steps_back
+from .probing import PROBES, ROUNDING, probes, rms, squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,21 +29,6 @@ class Solutions:
     def p(self) -> range:
         count, last = self.coefficients.shape
         return range(last - count + 1, last + 1)
-
-
-def probes(length: int) -> Array:
-    """Random right-hand sides. How their solutions grow is how rounding errors grow."""
-    return _normal(1 << int(length).bit_length())[:length]
-
-
-@cache
-def _normal(length: int) -> Array:
-    return np.random.default_rng(0).standard_normal((length, PROBES))
-
-
-def rms(values: Array) -> Array:
-    """Root mean square over the probes, on the last axis."""
-    return np.sqrt(np.square(values).sum(axis=-1) / PROBES)
 
 
 def solve(system: Echelon, scale: Array, ridge: float) -> Solutions:
@@ -77,19 +59,14 @@ def least_squares_path(system: Echelon, scale: Array | None = None) -> Solutions
     m = system.unique_until
     with np.errstate(over="ignore", invalid="ignore"):
         directions = inverse_of_upper(system.T[:m, :m]).T if m else np.zeros((0, 0))
-        gain = np.sqrt(np.cumsum(_squares(directions)))
+        gain = np.sqrt(np.cumsum(squares(directions)))
         c = np.cumsum(system.z[:m, None] * directions, axis=0)
-        weighted = None if scale is None else np.sqrt(np.cumsum(_squares(directions / scale[:m])))
+        weighted = None if scale is None else np.sqrt(np.cumsum(squares(directions / scale[:m])))
         return _with_errors(system, c, gain, 0.0, system.residuals[1 : m + 1], weighted)
 
 
 def minimum_norm_path(system: Echelon, scale: Array, ridge: float) -> Iterator[Solutions]:
-    """The solutions for every p that `least_squares_path` leaves, or for all p under a ridge.
-
-    The solution at p is the one at a larger size plus the shortest null vector that cancels the
-    later coefficients. Those conditions are nested, so one small QR of the new null vectors gives
-    a whole block of p as partial sums.
-    """
+    """The solutions for every p that `least_squares_path` leaves, or for all p under a ridge."""
     pivot, rank = _needs_pivots(scale, ridge), len(system.pivots)
     if ridge:
         start, factor = 0, GrowingQR(ridge**0.5 * np.eye(rank), np.zeros((rank, 0)), pivot)
@@ -98,29 +75,17 @@ def minimum_norm_path(system: Echelon, scale: Array, ridge: float) -> Iterator[S
         square = (system.T[:start, :start] * scale[:start]).T
         factor = GrowingQR(square, np.diag(scale[:start]), pivot)
     rhs = np.column_stack([system.z, probes(rank)])
-    slack = np.zeros(1)  # Σ‖null vector‖⁴ up to each p
-    for stop in _block_ends(system, start, ridge):
-        r, count = rank if ridge else system.rank(stop), stop - start
-        null, triangle = factor.append((system.T[:r, start:stop] * scale[start:stop]).T, scale[start:stop])
-        with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
-            t = factor.coordinates(rhs[:r])
-            last = t.T @ factor.to_c
-            final = (last[:, start:] / scale[start:stop]).T[::-1][: len(null)]
-            a = blas.dtrsm(-1.0, triangle, final, trans_a=1) if len(null) else final
-            a[count - 1 :] = 0  # that step would lead back to the block before
-            steps, sizes = _steps(count, len(null)), _squares(null)
-            c = (steps * a[:, 0]) @ null
-            c += last[0]
-            c[:, start:] *= _steps(count + 1, count)[-2::-1]
-            chance = _squares(a[:, 1:])
-            gain = np.sqrt((_squares(last[1:]).sum() + steps @ (chance * sizes)) / PROBES)
-            weighted = np.sqrt((_squares(t[:, 1:]).sum() + steps @ chance) / PROBES)
-            multipliers = rms(t[:, 0] @ t[:, 1:] + (steps * a[:, 0]) @ a[:, 1:])
-            slack = slack[-1] + (1 - steps) @ sizes**2
-            drift = np.sqrt(slack) * multipliers
-            block = _with_errors(system, c, gain, drift, system.residuals[r], weighted)
-        yield block
-        start = stop
+    slack: Array = np.zeros(1)  # Σ‖null vector‖⁴ up to each p
+    rises = [] if ridge else system.pivots[system.pivots > start].tolist()
+    for end in [*rises, system.size]:
+        r = rank if ridge else system.rank(end)
+        while start < end:
+            new = slice(start, min(start + LONGEST_RUN, end))
+            with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+                run = factor.extend((system.T[:r, new] * scale[new]).T, scale[new], rhs[:r])
+                block, slack = _assessed(system, run, slack[-1], system.residuals[r])
+            yield block
+            start = block.p.stop - 1
 
 
 def merged(blocks: Iterator[Solutions], budget: int = 2**17) -> Iterator[Solutions]:
@@ -139,10 +104,15 @@ def merged(blocks: Iterator[Solutions], budget: int = 2**17) -> Iterator[Solutio
         yield Solutions(c, *map(np.concatenate, errors))
 
 
-@lru_cache(maxsize=32)
-def _steps(count: int, vectors: int) -> Array:
-    """Row i marks the null vectors that lead back from the last solution of a block to its i-th."""
-    return np.tri(count, vectors, -1)[::-1].copy()
+def _assessed(system: Echelon, run: Run, slack: float, residual: float) -> tuple[Solutions, Array]:
+    """A run with its errors, and the `slack` of `minimum_norm_path` after each of its modes."""
+    steps, chance = steps_back(len(run.coefficients), len(run.sizes)), squares(run.amounts[:, 1:])
+    gain = np.sqrt((squares(run.last[1:]).sum() + steps @ (chance * run.sizes)) / PROBES)
+    weighted = np.sqrt((run.gram.diagonal()[1:].sum() + steps @ chance) / PROBES)
+    multipliers = rms(run.gram[0, 1:] + steps @ (run.amounts[:, :1] * run.amounts[:, 1:]))
+    slacks = slack + np.cumsum(np.append(run.sizes**2, np.zeros(len(steps)))[: len(steps)][::-1])
+    drift = np.sqrt(slacks) * multipliers
+    return _with_errors(system, run.coefficients, gain, drift, residual, weighted), slacks
 
 
 def _with_errors(
@@ -159,24 +129,10 @@ def _with_errors(
     the residual; and it tilts the null space into the Lagrange multipliers, which is `drift`.
     """
     rounding = ROUNDING * system.magnitude
-    shift = rounding * (np.sqrt(_squares(c)) + gain * residual)
+    shift = rounding * (np.sqrt(squares(c)) + gain * residual)
     return Solutions(c, shift * gain + rounding * drift, shift, weighted_gain)
-
-
-def _squares(rows: Array) -> Array:
-    return np.einsum("ij,ij->i", rows, rows)
 
 
 def _needs_pivots(scale: Array, ridge: float) -> bool:
     """A staircase is already in pivot order, as long as its rows come in decreasing size."""
     return bool(ridge) or bool((scale > 16 * np.minimum.accumulate(scale)).any())
-
-
-def _block_ends(system: Echelon, start: int, ridge: float) -> Iterator[int]:
-    """Blocks of p within which the rank is constant."""
-    width = 64 if len(system.pivots) < 80 else 112
-    rises = [] if ridge else system.pivots[system.pivots > start].tolist()
-    for end in [*rises, system.size]:
-        while start < end:
-            start = min(start + width, end)
-            yield start

@@ -17,6 +17,7 @@ from ..norms import ErrorNorm
 from ..problem import Problem
 from ..samples import Samples
 from ..solver import sweep
+from ..tuning import one_thread
 from ..weights import Weight
 from .tasks import ladder
 
@@ -33,6 +34,7 @@ class Convergence:
     diagonal: Array  # sup K_p(x, x), which is bounded only if there is a kernel
 
 
+@one_thread
 def convergence(problem: Problem, seed: int, p_max: int) -> Convergence:
     basis, weight, q, (X, y) = problem.basis, problem.weight, problem.q, problem.draw(seed)
     p = ladder(p_max, len(X), 28)

@@ -11,6 +11,7 @@ from ..norms import ErrorNorm
 from ..problem import Problem
 from ..quadrature import call
 from ..solver import fit
+from ..tuning import one_thread
 from .spectrum import target_coefficients
 from .tasks import ladder
 
@@ -25,6 +26,7 @@ class NearOptimal:
     minimum_norm: Array  # of f_p
 
 
+@one_thread
 def near_optimal(problem: Problem, seed: int, p_max: int) -> NearOptimal:
     basis, X = problem.basis, problem.points(seed)
     y, c = call(problem.target, X), target_coefficients(basis, problem.target, p_max)

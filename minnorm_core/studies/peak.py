@@ -13,6 +13,7 @@ from ..interpolant import singular_values
 from ..norms import ErrorNorm
 from ..problem import Problem
 from ..solver import sweep
+from ..tuning import one_thread
 from .tasks import Progress, in_order, ladder
 
 
@@ -36,6 +37,7 @@ class BiasVariance:
     draws: int
 
 
+@one_thread
 def anatomy(problem: Problem, seed: int, p_max: int) -> Anatomy:
     basis, (X, y) = problem.basis, problem.draw(seed)
     p, design, rows = ladder(p_max, len(X), 60), basis.values(X, p_max), []

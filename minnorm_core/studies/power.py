@@ -9,7 +9,7 @@ from ..bases import Basis
 from ..bases.base import MEMORY_BUDGET
 from ..interpolant import resolved
 from ..limit import best_system
-from ..linalg.solutions import probes
+from ..linalg.probing import probes
 from ..samples import Samples
 from ..weights import Weight
 

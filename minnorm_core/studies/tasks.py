@@ -10,6 +10,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..arrays import Indices
 
@@ -66,14 +67,11 @@ class Workers(ProcessPoolExecutor):
 
 
 def _start_worker(niceness: int) -> None:
-    from threadpoolctl import threadpool_limits
-
     def outlive_nobody() -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]
         os._exit(0)
 
     threadpool_limits(1)
-    np.empty(2**21)  # once glibc has freed a large block, it reuses memory instead of mapping it anew
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
     threading.Thread(target=outlive_nobody, daemon=True).start()
     if hasattr(os, "nice"):

@@ -83,3 +83,17 @@ def test_high_dimensions_are_labelled_estimates():
 def test_refusals(target, q, message):
     with pytest.raises(mn.InputError, match=message):
         mn.error_curve(mn.Fourier(1), mn.Sobolev(1), [0.0], [0.0], target, 2, q)
+
+
+@pytest.mark.parametrize("s", [0.5, 1, 2, 4])
+@pytest.mark.parametrize("sampler", ["uniform", "jittered"])  # jittered holes compete for the largest error
+def test_a_curve_finds_the_largest_error_on_the_plateau(s, sampler):
+    problem, Z = (
+        mn.Experiment(n=20, s=s, sampler=sampler, noise=0.02).problem,
+        np.arange(2**14)[:, None] / 2**14 - 0.5,
+    )
+    for seed in range(3):
+        fits = list(mn.sweep(problem.basis, problem.weight, *problem.draw(seed), 200))
+        c = np.array([np.pad(f.coefficients, (0, 200 - f.p)) for f in fits])
+        dense = np.abs(c @ problem.basis.values(Z, 200).T - problem.target(Z)).max(axis=1)
+        np.testing.assert_allclose(problem.curves([problem.weight], 200, seed)[0].error, dense, rtol=2e-3)

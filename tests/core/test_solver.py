@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.polynomial.legendre import legvander
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import minnorm_core as mn
 from minnorm_core import samplers
@@ -162,3 +163,18 @@ def test_what_float64_cannot_resolve_is_withheld():
         mn.fit(basis, W, x, np.exp(x), 120)
     error = mn.error_curve(basis, W, x, np.exp(x), np.exp, 600).error
     assert np.isnan(error[119]) and error[20] < 1e-13 and error[-1] < 1e-3
+
+
+def test_blas_has_one_thread_while_solving_and_its_own_number_after():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    def target(X):
+        mn.fit(CIRCLE, W, [0.1], [1], 3)  # a call that ends inside another
+        seen.update(threads())
+        return X[:, 0]
+
+    seen = set()
+    with threadpool_limits(2):
+        mn.error_curve(CIRCLE, W, [0.1, 0.2], [1, 2], target, 9)
+        assert (seen, threads()) == ({1}, {2})
