@@ -3,11 +3,14 @@
 This is the only module that touches private attributes of Panel and Bokeh.
 """
 
+import asyncio
 import base64
 import json
 import logging
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
@@ -21,6 +24,7 @@ from bokeh.document.events import DocumentPatchedEvent
 from panel.custom import JSComponent
 from panel.io.state import set_curdoc
 from tornado.ioloop import IOLoop
+from tornado.websocket import WebSocketClosedError
 
 STATIC = Path(__file__).parent / "static"
 Message = dict[str, Any]
@@ -60,10 +64,10 @@ def one_message(document: Document, patient: bool = False) -> Iterator[None]:
 
 def _flush(document: Document) -> None:
     if document in _WAITING:
-        with_page(document, lambda: None)
+        on_page(document, lambda: None)
 
 
-def with_page(document: Document, callback: Callable[[], None]) -> None:
+def on_page(document: Document, callback: Callable[[], None]) -> None:
     """From any thread, run `callback` on the event loop with the page's lock, unless it has closed.
 
     Bokeh's next-tick callbacks cost more, and one added by another thread can be lost.
@@ -71,7 +75,10 @@ def with_page(document: Document, callback: Callable[[], None]) -> None:
 
     async def locked(_: Document) -> None:
         with set_curdoc(document), one_message(document):
-            callback()
+            if pn.state.loaded:
+                callback()
+            else:  # changes sent any earlier can be lost, or overtaken by later ones
+                pn.state.onload(partial(on_page, document, callback))
 
     async def run() -> None:
         if context := document.session_context:
@@ -83,11 +90,21 @@ def with_page(document: Document, callback: Callable[[], None]) -> None:
 
 def _send(session: Any, patches: list[DocumentPatchedEvent]) -> None:
     for connection in session._subscribed_connections:
-        if (socket := connection._socket).ws_connection and not socket.ws_connection.is_closing():
-            socket.set_nodelay(True)  # Nagle's algorithm would hold the last frame for 40 ms
-            session._pending_writes.append(
-                socket.send_message(connection.protocol.create("PATCH-DOC", patches))
-            )
+        session._pending_writes.append(
+            _write(connection._socket, connection.protocol.create("PATCH-DOC", patches))
+        )
+
+
+async def _write(socket: Any, message: Any) -> None:
+    """All frames at once. Bokeh would let every other page have a turn between each two."""
+    frames = [message.header_json, message.metadata_json, message.content_json]
+    frames += [part for buffer in message.buffers for part in (json.dumps(buffer.ref), buffer.to_bytes())]
+    with await socket.write_lock.acquire(), suppress(WebSocketClosedError):
+        if (stream := socket.ws_connection) and not stream.is_closing():
+            stream.set_nodelay(False)  # gathers the frames into few packets
+            written = [stream.write_message(frame, isinstance(frame, bytes)) for frame in frames]
+            stream.set_nodelay(True)
+            await asyncio.gather(*written)
 
 
 class _Component(JSComponent):
@@ -187,8 +204,15 @@ class Browser(_Component):
 
 LAYOUT = static("layout.css")
 silence(EMPTY_LAYOUT)  # a closed drawer is empty
+warnings.filterwarnings("ignore", "reference already known")  # BokehJS repeats a new component once
 
 
 def box(kind: str, *children: Any) -> pn.Column:
     """A container that layout.css arranges by its class."""
     return pn.Column(*children, css_classes=kind.split(), stylesheets=[LAYOUT], margin=0)
+
+
+def fill(container: pn.Column, children: list[Any]) -> None:
+    """Panel would lay the page out anew even for the same children."""
+    if children != container.objects:
+        container.objects = children

@@ -6,7 +6,7 @@ from typing import Any
 import panel as pn
 
 from . import saved, url
-from .components import LAYOUT, Html, Message, box
+from .components import LAYOUT, Html, Message, box, fill
 from .jobs import HEAVY, Latest
 from .markup import button
 from .setups import Setup
@@ -14,7 +14,7 @@ from .state import State
 from .views.controls import Controls
 from .views.explore import Explore
 from .views.header import Header
-from .views.lesson import LessonBand, current, go_to
+from .views.lesson import LessonBand, current, go_to, on_view
 from .views.page import Page, View
 from .views.study import StudyView
 
@@ -51,10 +51,10 @@ class Dashboard(pn.viewable.Viewer):
     def from_link(cls, given: dict[str, str]) -> "Dashboard":
         setup, problems = url.restore(given)
         state = State(setup=setup)
-        if "n" not in given and (
-            found := current(state)
-        ):  # a short link to a lesson leaves the settings to it
-            go_to(state, setup.display.lesson, found[0], setup.display.step)
+        # A short link to a lesson leaves the settings to it.
+        if "n" not in given and (found := current(state)):
+            display = setup.display
+            go_to(state, display.lesson, found[0], display.step, display.answer == "shown")
         state.tell(*(f"Part of the link was ignored. {problem}" for problem in problems))
         return cls(state)
 
@@ -72,9 +72,11 @@ class Dashboard(pn.viewable.Viewer):
             self._views[before.display.view].pause()
         if (name := setup.display.view) not in self._views:
             self._views[name] = Explore(self._page) if name == "explore" else StudyView(self._page, name)
+        if rearranged := not before or before.display != setup.display:
+            self._page.step = on_view(self.state)
         self._views[name].refresh()
         self._header.refresh()
-        if not before or before.display != setup.display:
+        if rearranged:
             self._arrange(self._views[name])
         self._page.browser.query = url.query(setup)
         if (
@@ -91,9 +93,9 @@ class Dashboard(pn.viewable.Viewer):
             self._lesson = self._lesson or LessonBand(self.state)
             self._lesson.refresh()
             parts.insert(0, self._lesson.__panel__())
-            style += f":host{{--watch-{self._lesson.watch}:3px}}"
-        if parts != self._stage.objects:
-            self._stage.objects = parts
+        if step := self._page.step:
+            style += f":host{{--watch-{step.watch}:2px;--order-{step.watch}:-1;--controls:static}}"
+        fill(self._stage, parts)
         self._root.stylesheets = [LAYOUT, style]
 
     def _offered_table(self, message: Message) -> None:

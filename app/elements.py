@@ -143,7 +143,7 @@ def _dress(plot: models.Plot, layout: Layout) -> None:
     for axis in plot.axis:
         axis.update(axis_line_color=look.colour("faint"), major_tick_line_color=look.colour("faint"))
         axis.update(minor_tick_line_color=None, major_tick_in=0, major_tick_out=4, axis_label_standoff=2)
-        axis.ticker.desired_num_ticks = 5
+        axis.ticker.desired_num_ticks = 3 if look.large else 5
         for part in ("major_label", "axis_label"):
             text = {"font": FONT, "font_size": size, "font_style": "normal", "color": look.colour("muted")}
             axis.update(**{f"{part}_text_{name}": setting for name, setting in text.items()})

@@ -81,7 +81,7 @@ MAIN = {
         "Parameters $p$",
         r"How many basis functions the model may use. The track is stretched round $n$; $\infty$ gives the"
         r" kernel interpolant.",
-        lambda e: {"low": 1, "high": CONFIG.max_p, "step": 1, "pivot": e.n, "mark": "n"},
+        lambda e: {"low": 1, "high": CONFIG.max_p, "step": 1, "pivot": e.n, "mark": "p = n"},
     ),
     "s": Field(
         "Smoothness $s$",
@@ -165,7 +165,8 @@ FURTHER = {
     ),
     "q": Field(
         "Error norm $q$",
-        r"How the error is averaged: 1 is the mean, 2 the root mean square, $\infty$ the largest.",
+        r"The error is the $L^q$ norm of fit minus target: 1 integrates its size, 2 its square, and $\infty$"
+        " takes the largest.",
         _even(1, 16, 1),
     ),
 }

@@ -2,24 +2,25 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any, Generic, TypeVar
 
 import panel as pn
-from bokeh.document import Document
 from threadpoolctl import threadpool_limits
 
 from minnorm_core import InputError, PrecisionError
 
-from .components import is_served, with_page
+from .components import is_served, on_page
 from .config import CONFIG
 from .store import CACHE
 
 T = TypeVar("T")
 log = logging.getLogger("minnorm")
 BUSY = "The server has too much work queued. Change any control to try again."
+DRAG = 0.15  # seconds; requests that come closer together are part of a drag
 
 threadpool_limits(1)  # a second BLAS thread costs more than it gains at these sizes
 
@@ -41,7 +42,7 @@ class Lane:
 
 
 # Separate lanes, so that nobody's move of p waits behind somebody's large job.
-QUICK, SLOW, HEAVY = Lane(1), Lane(1), Lane(2)
+INSTANT, QUICK, SLOW, HEAVY = Lane(1), Lane(1), Lane(1), Lane(2)
 WAITING = Lane(64)  # for jobs that only wait for a worker process
 
 
@@ -49,7 +50,8 @@ class Latest(Generic[T]):
     """One page's stream of requests for one result.
 
     At most one job runs. When it ends its result is shown, so that plots follow a drag, and then
-    the newest request starts; those in between are dropped.
+    the newest request starts; those in between are dropped. Outside a drag, an INSTANT job runs on
+    the spot, since sharing the interpreter with a thread would cost more than the job.
     """
 
     def __init__(
@@ -64,12 +66,14 @@ class Latest(Generic[T]):
         self._document = pn.state.curdoc
         self._wanted: tuple[Any, ...] | None = None
         self._lane, self._busy, self._building = QUICK, False, True
+        self._rested = 0.0
 
     def request(self, lane: Lane, function: Callable[..., T], *args: Hashable) -> None:
         if self._wanted != (function, *args) or not self._shared:
             self._wanted, self._lane = (function, *args), lane
             if not self._busy:
                 self._start(at_once=self._building or pn.state.loaded)
+            self._rested = time.monotonic() + DRAG
         self._building = False
 
     def forget(self) -> None:
@@ -82,8 +86,11 @@ class Latest(Generic[T]):
         if at_once and self._shared and (ready := CACHE.peek(*job)) is not None:
             self._guarded(lambda: ready)
             return
+        if at_once and self._lane is INSTANT and time.monotonic() > self._rested:
+            self._guarded(partial(CACHE.get, *job))
+            return
         self._busy = True
-        if self._lane is not QUICK:
+        if self._lane not in (INSTANT, QUICK):
             self._wait()
         future = self._lane.submit(CACHE.get, *job) if self._shared else self._lane.submit(*job)
         if is_served(self._document):
@@ -104,21 +111,6 @@ class Latest(Generic[T]):
             self._show(result())
         except Exception as error:
             self._fail(explanation(error))
-
-
-def on_page(document: Document, callback: Callable[[], None]) -> None:
-    """From any thread, run `callback` for an open page once it has loaded.
-
-    Changes sent any earlier can be lost, or overtaken by later ones.
-    """
-
-    def when_loaded() -> None:
-        if pn.state.loaded:
-            callback()
-        else:
-            pn.state.onload(partial(on_page, document, callback))
-
-    with_page(document, when_loaded)
 
 
 def explanation(error: BaseException) -> str:

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from minnorm_core import InputError
+from minnorm_core.settings import Choices
 
 from . import url
 from .config import ASSETS, CONFIG
@@ -18,28 +19,11 @@ from .markup import mathml
 from .setups import Setup
 
 WATCHABLE = ("error", "fit", "geometry", "readout", "first", "second", "third", "fourth")
+SHOWABLE = (*WATCHABLE, "formula")
 SETTABLE = (*CONTROLS, "view", "band", "data")
 MATH_TAGS = {
-    "math",
-    "mrow",
-    "mi",
-    "mn",
-    "mo",
-    "mtext",
-    "mspace",
-    "msub",
-    "msup",
-    "msubsup",
-    "mfrac",
-    "msqrt",
-    "mroot",
-    "mover",
-    "munder",
-    "munderover",
-    "mstyle",
-    "mtable",
-    "mtr",
-    "mtd",
+    *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "msub", "msup", "msubsup", "mfrac", "msqrt"),
+    *("mroot", "mover", "munder", "munderover", "mstyle", "mtable", "mtr", "mtd"),
 }
 MATH_ATTRIBUTES = {"mathvariant", "stretchy", "fence", "accent", "width", "displaystyle", "lspace", "rspace"}
 
@@ -54,12 +38,17 @@ class Step:
     predict: str = ""
     answer: str = ""
     watch: str = ""
+    show: tuple[str, ...] = ()  # if any, the page has only these parts
     before: dict[str, str] = field(default_factory=dict)
     after: dict[str, str] = field(default_factory=dict)
     checks: list[str] = field(default_factory=list)
 
     def setup(self, revealed: bool) -> tuple[Setup, list[str]]:
-        return url.restore(self.before | (self.after if revealed else {}))
+        """What a step with few parts showed before its answer stays pinned, to compare with."""
+        setup, problems = url.restore(self.before | (self.after if revealed else {}))
+        if revealed and self.show and self.after:
+            setup = setup.changed(pinned=self.setup(revealed=False)[0].experiment)
+        return setup, problems
 
 
 @dataclass(frozen=True)
@@ -136,11 +125,14 @@ def _apply(step: Step, key: str, value: str) -> None:
             raise InputError(problems[0])
     elif key == "watch" and value in WATCHABLE:
         step.watch = value
+    elif key == "show":
+        step.show = Choices(SHOWABLE).checked(Choices(SHOWABLE).parse(value), "show")
     elif key == "check":
         step.checks.append(value)
     else:
         raise InputError(
-            f"expected set, then, check, or watch with one of {', '.join(WATCHABLE)}; found “{key}: {value}”."
+            f"expected set, then, show, check, or watch with one of {', '.join(WATCHABLE)}; "
+            f"found “{key}: {value}”."
         )
 
 

@@ -14,13 +14,14 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SYMBOLS = {"infty": "∞", "|": "‖", "rho": "ρ", "sigma": "σ", "alpha": "α", "approx": "≈"}
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def mathml(latex: str) -> str:
     """Browsers set MathML themselves, so formulas need no script and appear at once."""
-    return convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    markup = convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    return markup.replace("<mo>&#x0221E;</mo>", "<mi>&#x0221E;</mi>")  # an operator would get spaces
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def rich(text: str) -> str:
     """Our own prose as HTML, with $…$ set as mathematics. Never for a user's text."""
     parts = text.split("$")
@@ -56,11 +57,17 @@ def term(label: str, meaning: str) -> str:
     )
 
 
-def button(label: str, action: str, pressed: bool | None = None, title: str = "", hint: str = "") -> str:
-    """A button of an `Html` component. `label` is HTML; `title` names one whose label is a symbol."""
+def button(
+    label: str, action: str, pressed: bool | None = None, title: str = "", hint: str = "", focus: str = ""
+) -> str:
+    """A button of an `Html` component. `label` is HTML; `title` names one whose label is a symbol.
+
+    It takes the keyboard's focus whenever `focus` has a new value.
+    """
     state = "" if pressed is None else f' aria-pressed="{str(pressed).lower()}"'
     name = f' title="{escape(title)}" aria-label="{escape(title)}"' if title else ""
     name += f' title="{escape(hint)}"' if hint else ""
+    state += f' data-focus="{escape(focus)}"' if focus else ""
     return f'<button type="button" data-action="{escape(action)}"{state}{name}>{label}</button>'
 
 

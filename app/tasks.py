@@ -12,9 +12,9 @@ import panel as pn
 
 from minnorm_core.studies.tasks import Progress
 
-from .components import is_served
+from .components import is_served, on_page
 from .config import CONFIG
-from .jobs import BUSY, explanation, on_page
+from .jobs import BUSY, explanation
 from .pools import STUDIES
 from .store import CACHE
 

@@ -7,10 +7,12 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 import bokeh
+import panel.io.document
 import pytest
 from bokeh.document import Document
 from bokeh.server.connection import ServerConnection
 from bokeh.server.session import ServerSession
+from bokeh.server.views.ws import WSHandler
 from panel.custom import JSComponent
 
 ROOT = Path(__file__).parents[1]
@@ -59,6 +61,8 @@ def test_the_private_attributes_that_the_components_use_still_exist():
     session = ServerSession("id", Document())
     assert (session._subscribed_connections, session._pending_writes) == (set(), None)
     assert Document().callbacks._held_events == [] and ServerConnection(None, 7, None, session)._socket == 7
+    assert "self.write_lock" in inspect.getsource(WSHandler.__init__)
+    assert "'gc.collect'" in inspect.getsource(panel.io.document)
     assert "_get_css_value" in (Path(bokeh.__file__).parent / "server/static/js/bokeh.min.js").read_text()
 
 

@@ -1,6 +1,7 @@
 """The error against p."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,8 +34,10 @@ def by_order(errors: dict[Order, Array], current: Order, split: int, halo: bool 
     """The least-squares branch up to `split`, then one curve for each s, the current one haloed."""
     own = errors[current]
     p, tail = np.arange(1, len(own) + 1), slice(max(split - 1, 0), None)
-    name = "" if current in ORDERS else "minimum norm" if current is None else f"$s={current:g}$"
-    usual = [(i, errors[s]) for i, s in enumerate(ORDERS) if s in errors]
+    usual = [(i, errors[s]) for i, s in enumerate(ORDERS) if s in errors and len(errors) > 1]
+    name = "minimum norm" if current is None else f"$s={current:g}$"
+    if (usual and current in ORDERS) or len(own) <= split:
+        name = ""
     return [
         chart.line(p[:split], own[:split], "ink", "least squares" if split else "", 2.5),
         chart.line(p[tail], own[tail], "accent", "", 10, alpha=0.2 * halo),
@@ -56,39 +59,56 @@ def withheld(errors: Array, y: Limits) -> Mark:
     return chart.spans(gaps, y, "faint", "withheld: beyond float64" if len(gaps) else "", alpha=0.35)
 
 
-def figure(curves: Curves, now: Snapshot, pinned: Curves | None = None, note: str = "") -> Figure:
+def figure(
+    curves: Curves, now: Snapshot, pinned: tuple[Curves, Snapshot] | None, note: str, so_far: bool
+) -> Figure:
+    """If `so_far`, only the current weight is drawn, and only up to the current p."""
     plateau, marked = (math.nan if fit.error is None else fit.error for fit in (now.scene.limit, now.fit))
-    under, read, x, y, words = CACHE.get(_unmarked, curves, pinned, now.scene.threshold, plateau)
-    place, top = (
-        min(now.experiment.p, x.limits[1] / 1.06),
-        marked if marked >= 0 else chart.height(y.limits, 0.75),
-    )
+    length, before = len(curves.current), pinned and pinned[0]
+    if so_far:
+        curves, before = _so_far(curves, now), pinned and _so_far(*pinned)
+        plateau = plateau if now.experiment.p == math.inf else math.nan
+    key = curves, before, length, now.scene.threshold, plateau, "before" if so_far else "pinned"
+    under, read, x, y, words = _unmarked(*key) if so_far else CACHE.get(_unmarked, *key)
+    place = min(now.experiment.p, x.limits[1] / 1.06)
+    top = marked if marked >= 0 else chart.height(y.limits, 0.75)
     marker = (
         chart.rules([place], (y.limits[0], top), "accent", width=1),
         chart.dots([place], [marked], "accent", size=13),
     )
+    if pinned and pinned[1].fit.error is not None:
+        under += (
+            chart.dots(
+                [min(pinned[1].experiment.p, x.limits[1] / 1.06)], [pinned[1].fit.error], "muted", size=11
+            ),
+        )
     title = f"Error ${error_symbol(now.experiment.q)}$ against $p$"
     return Figure(
         title, (Chart((*under, *chart.floating(*marker), read), x, y, gesture="tap"),), words, note=note
     )
 
 
+def _so_far(curves: Curves, now: Snapshot) -> Curves:
+    end = int(min(now.experiment.p, len(curves.current)))
+    return replace(curves, errors={order(curves.experiment): curves.current[:end]})
+
+
 def _unmarked(
-    curves: Curves, pinned: Curves | None, p_X: int | None, plateau: float
+    curves: Curves, pinned: Curves | None, length: int, p_X: int | None, plateau: float, pin_label: str
 ) -> tuple[tuple[Mark, ...], Mark, Axis, Axis, str]:
     """All that stays when p moves: the marks, the readings, the axes and the summary."""
     experiment, current = curves.experiment, curves.current
-    p, x, split = np.arange(1, len(current) + 1), p_axis(len(current)), curves.least_squares_until
+    p, x, split = np.arange(1, len(current) + 1), p_axis(length), curves.least_squares_until
     before = pinned.current if pinned else np.empty(0)
     y = chart.log_limits(*curves.errors.values(), plateau, before)
-    threshold = np.array([p_X] if p_X and p_X <= len(p) else [], float)
+    threshold = np.array([p_X] if p_X and p_X <= length else [], float)
     words = [f"threshold p = {p_X}"] * len(threshold)
     marks = (
         withheld(current, y),
         chart.rules(threshold, y, "muted", dash="dashed"),
         chart.text(threshold / 1.14, [chart.height(y, 0.94)] * len(words), words, align="right"),
-        *_shells(experiment.problem.basis, len(p), y),
-        chart.line(np.arange(1, len(before) + 1), before, "faint", "pinned" if pinned else "", 4),
+        *_shells(experiment.problem.basis, length, y),
+        chart.line(np.arange(1, len(before) + 1), before, "faint", pin_label if pinned else "", 4),
         *by_order(curves.errors, order(experiment), split),
         chart.line(
             [max(split, 1), x.limits[1]], [plateau] * 2, "muted", "plateau" if plateau >= 0 else "", 1

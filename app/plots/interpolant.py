@@ -1,6 +1,7 @@
 """The fit over the target, and its pointwise error."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,11 +19,17 @@ from ..surfaces import Globe, Surface
 EDITING = "Click to add a sample, drag one to move it, and click one to delete it."
 
 
-def figure(now: Snapshot, pinned: Snapshot | None = None, editing: bool = False) -> Figure:
+def figure(
+    now: Snapshot, pinned: Snapshot | None = None, editing: bool = False, alone: bool = False
+) -> Figure:
+    """If `alone`, the fit is drawn without its limit."""
     p, picture, data = now.experiment.p, now.picture, now.experiment.data
     symbol = r"f_\infty" if p == math.inf else "f_p"
     if isinstance(picture, Graph):
-        charts, note = _graphs(now, picture, symbol, pinned, editing), EDITING if editing else ""
+        if alone:
+            picture = replace(picture, limit=picture.limit * np.nan)
+        charts = _graphs(now, picture, symbol, pinned, "before" if alone else "pinned", editing)
+        note = EDITING if editing else ""
     else:
         charts, note = _images(now, picture), slice_note(picture.surface)
     summary = f"The fit with p = {p:g} to {len(now.scene.y)} samples has error {number(now.fit.error)}."
@@ -74,7 +81,7 @@ def slice_note(surface: Surface) -> str:
 
 
 def _graphs(
-    now: Snapshot, graph: Graph, symbol: str, pinned: Snapshot | None, editing: bool
+    now: Snapshot, graph: Graph, symbol: str, pinned: Snapshot | None, pin_label: str, editing: bool
 ) -> tuple[Chart, ...]:
     layout, domain, data = now.scene.layout, now.experiment.problem.basis.domain, now.experiment.data
     (offset, scale), (across, up) = units(now.experiment), data.labels if data else ("x", "value")
@@ -101,11 +108,8 @@ def _graphs(
         values.append(chart.band(x, low, high, "limit", "guaranteed band"))
         pointwise.append(chart.band(x, span[0], graph.band, "limit"))
     if pinned and isinstance(pinned.picture, Graph) and pinned.experiment.problem.basis.domain == domain:
-        values.append(
-            chart.line(
-                offset + scale * pinned.picture.x, pinned.picture.fit.clip(*far), "s1", "pinned", 2, "dashdot"
-            )
-        )
+        old, at = pinned.picture, offset + scale * pinned.picture.x
+        values.append(chart.line(at, old.fit.clip(*far), "s1", pin_label, 1.5, "dashdot", 0.65))
     if data:
         values.append(chart.dots(x[known], graph.target[known], "faint", "rows of the table", 5))
         pointwise.append(chart.dots(x[known], errors[0], "fit", size=5))
@@ -115,7 +119,12 @@ def _graphs(
         pointwise.append(chart.line(x, np.abs(graph.fit - graph.target), "fit", width=1.75))
     values += [
         chart.line(
-            x, graph.limit.clip(*far), "limit", r"limit $f_\infty$" if now.scene.limit.f else "", 2, "dashed"
+            x,
+            graph.limit.clip(*far),
+            "limit",
+            "" if np.isnan(graph.limit[0]) else r"limit $f_\infty$",
+            2,
+            "dashed",
         ),
         chart.line(x, graph.fit.clip(*far), "fit", f"fit ${symbol}$", 2.25),
         chart.dots(
@@ -134,8 +143,8 @@ def _images(now: Snapshot, images: Images) -> tuple[Chart, ...]:
     worst = max(float(np.nan_to_num(images.error).max()), chart.FLOOR)
     panels: list[tuple[str, Array, str, tuple[float, float], str]] = [
         ("nearest row" if now.experiment.data else "target", images.target, "viridis", limits, "value"),
-        ("fit", images.fit, "viridis", limits, ""),
-        ("pointwise error", images.error, "magma", (0, worst), "error"),
+        ("fit" if now.fit.f else "no fit", images.fit, "viridis", limits, ""),
+        ("pointwise error", images.error, "magma", (0, worst), "error" if now.fit.f else ""),
     ]
     if images.band is not None:
         panels.append(

@@ -1,6 +1,7 @@
 """What is happening now, in one sentence and five numbers."""
 
 import math
+from collections.abc import Iterable
 from html import escape
 
 from minnorm_core import catalog
@@ -9,68 +10,79 @@ from ..markup import number, rich, term
 from ..pictures import Snapshot
 from .error import error_symbol
 
+Tile = tuple[str, str, str]  # label, value and meaning
 
-def html(now: Snapshot) -> str:
+
+def html(now: Snapshot, large: bool) -> str:
+    """Large type leaves room for three numbers."""
+    return _readout(_sentence(now, verdict=True), list(_tiles(now).values())[: 3 if large else None])
+
+
+def brief(now: Snapshot, before: Snapshot | None) -> str:
+    """For a lesson: nothing about other values of p, and the error that its question started from."""
+    tiles = _tiles(now)
+    earlier = [("error before", number(before.fit.error), "The error before the answer.")] if before else []
+    return _readout(_sentence(now, verdict=False), [*earlier, tiles["error"], tiles["norm"]])
+
+
+def _readout(sentence: str, tiles: Iterable[Tile]) -> str:
+    numbers = "".join(
+        f"<div><dt>{term(label, meaning)}</dt><dd>{value}</dd></div>" for label, value, meaning in tiles
+    )
+    return f'<div class="readout"><p role="status">{sentence}</p><dl>{numbers}</dl></div>'
+
+
+def _tiles(now: Snapshot) -> dict[str, Tile]:
     experiment, scene, f = now.experiment, now.scene, now.fit.f
     symbol, estimate = error_symbol(experiment.q), experiment.problem.basis.domain.dim > 2
     error = "The distance between the fit and the target, over the whole domain."
     if experiment.data:
         error = "How far the fit misses the rows that it was not trained on."
-    tiles = (
-        (
+    return {
+        "error": (
             f"error ${symbol}$" + " (estimate)" * estimate,
-            now.fit.error,
+            number(now.fit.error),
             error + " Here it is estimated from 4,096 points." * estimate,
         ),
-        (
+        "plateau": (
             "plateau",
-            scene.limit.error,
+            number(scene.limit.error),
             r"The error of the limit $f_\infty$. The curve levels off there as $p$ grows.",
         ),
-        (
+        "ratio": (
             "$p/p_X$",
-            experiment.p / scene.threshold if scene.threshold else None,
-            (
-                "How over-parameterised the model is. The threshold $p_X$ is the fewest parameters that can"
-                " interpolate any data at these samples."
-            ),
+            number(experiment.p / scene.threshold if scene.threshold else None),
+            "How over-parameterised the model is. The threshold $p_X$ is the fewest parameters that can"
+            " interpolate any data at these samples.",
         ),
-        (
+        "norm": (
             r"norm $\|f_p\|$",
-            f.norm if f else now.fit.error,
+            number(f.norm if f else now.fit.error),
             "The weighted norm of the fit. Of all interpolants, the one with the smallest norm is chosen.",
         ),
-        (
+        "condition": (
             "condition",
-            now.condition,
-            (
-                "The condition number of the matrix of basis functions at the samples: how much a fit can"
-                " magnify small changes in the data."
-            ),
+            number(now.condition).replace("withheld", "> 10¹³"),
+            "The condition number of the matrix of basis functions at the samples: how much a fit can"
+            " magnify small changes in the data.",
         ),
-    )
-    values = [number(value) for _, value, _ in tiles]
-    values[-1] = values[-1].replace("withheld", "> 10¹³")
-    numbers = "".join(
-        f"<div><dt>{term(label, meaning)}</dt><dd>{value}</dd></div>"
-        for (label, _, meaning), value in zip(tiles, values, strict=True)
-    )
-    return f'<div class="readout"><p role="status">{sentence(now)}</p><dl>{numbers}</dl></div>'
+    }
 
 
-def sentence(now: Snapshot) -> str:
+def _sentence(now: Snapshot, verdict: bool) -> str:
     if now.fit.f is None:
         heading = "No limit" if now.fit.error is None else "Withheld"
         return f'<b class="warning">{heading}.</b> {escape(now.fit.reason)}'
     regime, what = _regime(now)
+    rest = ""
     if now.fit.from_rounding:
-        return (
-            f"<b>{regime}:</b> {rich(what)}. This error is real, but <b>rounding the data to float64</b>"
-            " causes it: the fit magnifies their last digit."
+        rest = (
+            "This error is real, but <b>rounding the data to float64</b> causes it: the fit magnifies their"
+            " last digit."
         )
-    if now.scene.obstacle:
-        return f"<b>{regime}:</b> {rich(what)}. {escape(now.scene.obstacle)}"
-    return f"<b>{regime}:</b> {rich(what)}; {rich(_verdict(now))}."
+    elif verdict:
+        rest = escape(now.scene.obstacle) or rich(_verdict(now))
+    return f"<b>{regime}:</b> {rich(what)}. {rest}"
 
 
 def formula(now: Snapshot) -> str:
@@ -124,17 +136,15 @@ def _verdict(now: Snapshot) -> str:
     """Inequality 3.1."""
     plateau, start = now.scene.limit.error, now.scene.at_threshold
     if plateau is None:
-        return "with so small an $s$, the fits have no limit as $p$ grows"
+        return "With so small an $s$, the fits have no limit as $p$ grows."
     if start is None or start.error is None or math.isnan(start.error + plateau):
-        return "float64 cannot tell whether more parameters help, since it cannot resolve " + (
-            "the plateau" if math.isnan(plateau) else "the error at the threshold"
-        )
+        unknown = "the plateau" if math.isnan(plateau) else "the error at the threshold"
+        return f"Whether spare parameters help is unknown: float64 cannot resolve {unknown}."
     if abs(plateau - start.error) <= 0.02 * start.error:
-        return "more parameters make no difference here, as the plateau equals the error at the threshold"
+        return "Spare parameters make no difference here: the plateau equals the error at the threshold."
     verb, side = ("help", "below") if plateau < start.error else ("do not help", "above")
     return (
-        f"more parameters {verb} here, as the plateau is {side} the threshold's error of"
-        f" {number(start.error)}"
+        f"Spare parameters {verb} here: the plateau is {side} the threshold's error of {number(start.error)}."
     )
 
 

@@ -44,11 +44,17 @@ function showMarkup(model, el) {
     else if (target.type === "textarea") sendFile(target.dataset, new File([target.value], "Pasted table"))
     else if (target.dataset.action) send({ action: target.dataset.action, value: target.value })
   })
+  el.addEventListener("keydown", ({ key }) => key === "Escape" && el.querySelector("[data-action=close]")?.click())
+  let focused
   const draw = () => {
     morph(el, Object.assign(document.createElement("div"), { innerHTML: model.html }))
     for (const field of el.querySelectorAll("[data-query]")) {
       field.value = field.dataset.around.replace("#", () => new URL(`?${field.dataset.query}`, location).href)
     }
+    const wanted = el.querySelector("[data-focus]"), before = focused
+    focused = wanted?.dataset.focus
+    // A new component joins the page a moment after it is drawn.
+    if (wanted && focused !== before) requestAnimationFrame(() => wanted.focus({ preventScroll: true }))
   }
   model.on("html", draw)
   draw()

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from html import escape
 from typing import Any
 
 import panel as pn
@@ -9,13 +10,18 @@ import panel as pn
 from minnorm_core import Experiment
 
 from .. import fields
-from ..components import Control, Html, Menu, Slider, TextField, box
+from ..components import Control, Html, Menu, Slider, TextField, box, fill
 from ..fields import FIELDS, Field
-from ..markup import plain, rich
+from ..markup import button, plain, rich
 from ..setups import Setup
 from ..state import State
+from .lesson import start
 
 RESTING = {"p": Experiment().p, "q": 2}  # where a slider's value rests if the page opens on ∞
+INVITATION = (
+    '<p class="invite">Why can a model with more parameters than samples still predict well?'
+    f' <span class="primary">{button("Start lesson 1", "start")}</span></p>'
+)
 
 
 class Controls(pn.viewable.Viewer):
@@ -23,7 +29,9 @@ class Controls(pn.viewable.Viewer):
         super().__init__()
         self._state, self._syncing = state, False
         self._controls: dict[str, Control] = {}
-        self._divider = Html(html='<h2 class="section">Data and error</h2>')
+        self._divider, self._invitation = Html(), Html(html=INVITATION, css_classes=["invitation"])
+        self._divider.listen(lambda _: state.change(data=None))
+        self._invitation.listen(lambda _: start(state))
         self._box = box("controls")
         state.follow(self._sync)
 
@@ -41,8 +49,12 @@ class Controls(pn.viewable.Viewer):
             self._syncing = False
         if (first := sum(name not in fields.FURTHER for name in shown)) < len(shown):
             controls.insert(first, self._divider)
-        if controls != self._box.objects:
-            self._box.objects = controls
+            self._divider.html = '<h2 class="section">Data and error</h2>' + _table(setup)
+        if setup.display.mode == "full" and not (
+            setup.display.lesson or setup.display.lock or setup.display.hide
+        ):
+            controls.append(self._invitation)
+        fill(self._box, controls)
 
     def _updated(self, name: str, field: Field, setup: Setup) -> Control:
         """The control for a field, made when it is first shown."""
@@ -71,3 +83,9 @@ class Controls(pn.viewable.Viewer):
             self._state.change(**{name: event.new})
             if self._state.setup.value(name) != event.new:  # refused
                 self._sync()
+
+
+def _table(setup: Setup) -> str:
+    """Stands where the target's menu would."""
+    data, remove = setup.experiment.data, button("×", "remove", title="Remove the table")
+    return f'<p class="table"><span>{escape(data.name)}</span>{remove}</p>' if data else ""

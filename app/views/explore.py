@@ -12,9 +12,9 @@ from minnorm_core.studies.tasks import Progress
 
 from .. import store
 from ..chart import Figure
-from ..components import Html, box
+from ..components import Html, box, fill
 from ..display import Display
-from ..jobs import HEAVY, QUICK, SLOW, WAITING, Latest
+from ..jobs import HEAVY, INSTANT, QUICK, SLOW, WAITING, Lane, Latest
 from ..pictures import Request, Snapshot, snapshot
 from ..plots import error, geometry, interpolant, readout
 from ..store import CACHE, Curves, without
@@ -29,7 +29,7 @@ from .tools import Tools
 class Explore(View):
     def __init__(self, page: Page) -> None:
         super().__init__()
-        self._state = state = page.state
+        self._page, self._state = page, (state := page.state)
         self._readout, self._tools = Html(css_classes=["strip"]), Tools(state, self._show_fit)
         turner, editor = Turner(state), Editor(state, lambda: self._now)
         self._error = Card(page, "error", partial(set_p, state))
@@ -38,12 +38,13 @@ class Explore(View):
         self._now: Snapshot | None = None
         self._curves: Curves | None = None
         self._pinned: tuple[Curves, Snapshot] | None = None
-        self._look, self._note = state.display.look, ""
+        self._look, self._only, self._note = state.display.look, page.only, ""
         self._snapshots = Latest(self._got_snapshot, self._failed, self._fit.wait)
         self._curve_jobs = Latest(self._got_curves, self._error.fail, self._error.wait)
         self._geometries = Latest(self._geometry.show, self._geometry.fail, self._geometry.wait)
         self._pins, self._peak = Latest(self._got_pinned, state.tell), Watch(self._got_peak)
-        self._box = box("view explore", self._readout, self._tools, self._error, self._fit, self._geometry)
+        self._box = box("view")
+        self._arrange()
 
     def __panel__(self) -> pn.Column:
         return self._box
@@ -51,13 +52,14 @@ class Explore(View):
     def refresh(self) -> None:
         experiment, display, pinned = self._state.experiment, self._state.display, self._state.setup.pinned
         surface, key = surface_of(experiment.problem.basis.domain, display), without(experiment, "p")
-        if display.look != self._look:
-            self._look = display.look
+        if (display.look, self._page.only) != (self._look, self._only):
+            self._look, self._only = display.look, self._page.only
+            self._arrange()
             for jobs in (self._snapshots, self._geometries):
                 jobs.forget()
         if self._curves and self._curves.experiment != key:
             self._peak.cancel()
-        if not pinned and self._pinned:
+        if self._pinned and self._pinned[1].experiment != pinned:
             self._pins.forget()
             self._got_pinned(None)
         light = store.is_light(experiment)
@@ -73,6 +75,19 @@ class Explore(View):
         self._peak.cancel()
         self._curve_jobs.forget()
 
+    def _arrange(self) -> None:
+        parts: dict[str, Tools | Card] = {
+            "formula": self._tools,
+            "error": self._error,
+            "fit": self._fit,
+            "geometry": self._geometry,
+        }
+        shown = [part.__panel__() for name, part in parts.items() if self._page.has(name)]
+        self._box.css_classes = ["view", "chosen" if self._only else "explore"]
+        fill(self._box, [self._readout, *shown])
+        if not self._page.has("formula"):
+            self._tools.put_down()
+
     def _request_snapshot(self) -> None:
         experiment, display, curves = self._state.experiment, self._state.display, self._curves
         request = Request(
@@ -85,15 +100,12 @@ class Explore(View):
         ):
             at_p = exact.get(experiment.p) if isinstance(experiment.p, int) else None
             request = replace(request, exact=at_p, exact_threshold=exact.get(experiment.problem.n))
-        lane = HEAVY if not store.is_light(experiment) else QUICK if store.has_scene(experiment) else SLOW
-        self._snapshots.request(lane, snapshot, request)
+        self._snapshots.request(_lane(request), snapshot, request)
 
     def _got_snapshot(self, now: Snapshot) -> None:
-        self._now, self._readout.html = now, readout.html(now)
-        self._tools.formula = readout.formula(now)
-        self._tools.refresh()
-        self._show_fit()
-        self._show_error()
+        self._now = now
+        self._tools.show_formula(readout.formula(now))
+        self._show_all()
 
     def _got_curves(self, curves: Curves) -> None:
         self._curves, self._note = curves, ""
@@ -110,27 +122,44 @@ class Explore(View):
         self._show_error()
 
     def _got_pinned(self, pinned: tuple[Curves, Snapshot] | None) -> None:
-        self._pinned = pinned if self._state.setup.pinned else None
+        self._pinned = pinned if pinned and pinned[1].experiment == self._state.setup.pinned else None
+        self._show_all()
+
+    def _show_all(self) -> None:
+        if self._now:
+            now, before = self._now, self._pinned and self._pinned[1]
+            self._readout.html = (
+                readout.brief(now, before) if self._only else readout.html(now, self._look.large)
+            )
         self._show_fit()
         self._show_error()
 
     def _show_fit(self) -> None:
         if self._now:
-            self._fit.show(
-                interpolant.figure(self._now, self._pinned and self._pinned[1], self._tools.editing)
-            )
+            pinned = self._pinned and self._pinned[1]
+            self._fit.show(interpolant.figure(self._now, pinned, self._tools.editing, bool(self._only)))
 
     def _show_error(self) -> None:
         """The curves and the marker arrive apart, and are drawn only if they belong together."""
         if self._now and self._curves and without(self._now.experiment, "p") == self._curves.experiment:
             self._error.show(
-                error.figure(self._curves, self._now, self._pinned and self._pinned[0], self._note)
+                error.figure(self._curves, self._now, self._pinned, self._note, bool(self._only))
             )
 
     def _failed(self, message: str) -> None:
         self._now, self._readout.html = None, f'<p class="warning">{escape(message)}</p>'
         self._fit.fail(message)
         self._error.fail(message)
+
+
+def _lane(request: Request) -> Lane:
+    experiment = request.experiment
+    if not store.is_light(experiment):
+        return HEAVY
+    if not store.has_scene(experiment):
+        return SLOW
+    plain = not (request.surface or request.band or experiment.data)
+    return INSTANT if plain and experiment.problem.n * experiment.p <= 30_000 else QUICK
 
 
 def _geometry(experiment: Experiment, surface: Surface | None) -> Figure:

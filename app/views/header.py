@@ -29,6 +29,7 @@ DRAWERS: dict[str, type[Drawer]] = {"lessons": LessonList, "data": DataDrawer, "
 class Header:
     def __init__(self, page: Page) -> None:
         self._page, self._state, self._open = page, page.state, ""
+        self._dismissed = ""  # the drawer whose button gets the focus back
         self._drawers: dict[str, Drawer] = {}
         self._sheet: Sheet | None = None
         self.bar, self.drawer = Html(css_classes=["header"]), box("drawer")
@@ -38,7 +39,8 @@ class Header:
         display = self._state.display
         tabs = "".join(button(label, f"view {name}", name == display.view) for name, label in VIEWS.items())
         drawers = "".join(
-            button(kind.title, f"drawer {name}", name == self._open) for name, kind in DRAWERS.items()
+            button(kind.title, f"drawer {name}", name == self._open, focus=name * (name == self._dismissed))
+            for name, kind in DRAWERS.items()
         )
         looks = button("Aa", "present", display.mode == "present", "Large type for presenting")
         looks += button("◐", "theme", display.theme == "dark", "Dark theme")
@@ -52,13 +54,13 @@ class Header:
         )
         if self._open and self._sheet:
             drawer = self._drawers[self._open]
-            close = button("×", "close", title="Close")
+            close = button("×", "close", title="Close", focus=self._open)
             self._sheet.html = (
                 f'<section class="tray"><h2>{drawer.title}{close}</h2><div>{drawer.html()}</div></section>'
             )
 
-    def _show(self, name: str) -> None:
-        self._open = name
+    def _show(self, name: str, dismissed: str = "") -> None:
+        self._open, self._dismissed = name, dismissed
         if name and name not in self._drawers:
             self._drawers[name] = DRAWERS[name](
                 self._page, lambda stay: self.refresh() if stay else self._show("")
@@ -66,7 +68,7 @@ class Header:
         if name:
             self._sheet = Sheet()
             self._sheet.listen(
-                lambda m: self._show("") if m["action"] == "close" else self._drawers[name].received(m)
+                lambda m: self._show("", name) if m["action"] == "close" else self._drawers[name].received(m)
             )
         self.refresh()
         self.drawer.objects = [self._sheet] if name else []

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
+from itertools import pairwise
 
 import panel as pn
 
@@ -24,6 +25,13 @@ def go_to(state: State, name: str, lesson: Lesson, number: int, revealed: bool =
     state.become(replace(setup, display=display), *problems)
 
 
+def start(state: State, name: str = "") -> None:
+    """Open the lesson of this name, or the first."""
+    lessons = library()[0]
+    name = name or next(iter(lessons))
+    go_to(state, name, lessons[name], 1)
+
+
 def current(state: State) -> tuple[Lesson, Step] | None:
     lesson = library()[0].get(state.display.lesson) if state.display.lesson else None
     return (
@@ -33,11 +41,17 @@ def current(state: State) -> tuple[Lesson, Step] | None:
     )
 
 
+def on_view(state: State) -> Step | None:
+    """The current step, unless its learner has moved to another tab."""
+    step = found[1] if (found := current(state)) else None
+    setup = step and step.setup(state.display.answer == "shown")[0]
+    return step if setup and setup.display.view == state.display.view else None
+
+
 class LessonBand(pn.viewable.Viewer):
     def __init__(self, state: State) -> None:
         super().__init__()
-        self._state, self.watch = state, ""
-        self._place: tuple[str, int, str] | None = None
+        self._state = state
         self._sheet = Sheet(css_classes=["lesson"])
         self._sheet.listen(self._pressed)
 
@@ -45,51 +59,42 @@ class LessonBand(pn.viewable.Viewer):
         return self._sheet
 
     def refresh(self) -> None:
-        display = self._state.display
-        if self._place == (place := (display.lesson, display.step, display.answer)):
-            return
-        self._place, found, leave = (
-            place,
-            current(self._state),
-            button("×", "leave", title="Leave the lesson"),
-        )
+        display, found = self._state.display, current(self._state)
+        leave = button("×", "leave", title="Leave the lesson")
         if not found:
-            self.watch, self._sheet.html = (
-                "",
-                f'<div class="step"><p>This server has no such lesson or step.</p>{leave}</div>',
+            self._sheet.html = (
+                f'<div class="step"><p>This server has no such lesson or step.</p>{leave}</div>'
             )
             return
-        (lesson, step), waiting = found, bool(found[1].predict) and display.answer == "hidden"
-        last = display.step == len(lesson.steps)
-        left, right = step.text, ""
-        if waiting:
-            right = f"<h3>Predict</h3>{step.predict}"
-        elif step.answer:
-            left, right = step.predict, f"<h3>Answer</h3>{step.answer}"
-        forward = (
-            button("Reveal", "reveal")
-            if waiting
-            else button("Finish", "leave")
-            if last
-            else button("Next", "next")
-        )
-        back = button("Back", "back") * (display.step > 1)
-        place_in_words = f"{escape(lesson.title)}, step {display.step} of {len(lesson.steps)}"
-        self.watch = step.watch
+        (lesson, step), revealed = found, display.answer == "shown"
+        question = f"<h3>Predict</h3>{step.predict}" * bool(step.predict)
+        answer = f"<h3>Answer</h3>{step.answer}" * bool(step.answer and revealed)
+        if step.predict and not revealed:
+            label, action = "Reveal", "reveal"
+        elif display.step < len(lesson.steps):
+            label, action = "Next", "next"
+        else:
+            label, action = ("Next lesson", "onward") if _following(display.lesson) else ("Finish", "leave")
+        forward = button(label, action, focus=f"{display.lesson} {display.step} {display.answer}")
+        back = button("Back", "back") * (display.step > 1 or revealed)
+        place = f"{escape(lesson.title)}, step&nbsp;{display.step}&nbsp;of&nbsp;{len(lesson.steps)}"
         self._sheet.html = (
-            f'<div class="step"><section><h2>{escape(step.title)} <small>{place_in_words}</small></h2>'
-            f'{left}</section><section aria-live="polite">{right}</section>'
+            f'<div class="step {display.answer}">'
+            f"<section><h2>{escape(step.title)} <small>{place}</small></h2>{step.text}</section>"
+            f'<section aria-live="polite"><div>{question}</div><div>{answer}</div></section>'
             f'<nav aria-label="Lesson"><span class="primary">{forward}</span>{back}</nav>{leave}</div>'
         )
 
     def _pressed(self, message: Message) -> None:
         state, found, action = self._state, current(self._state), message["action"]
         if action == "leave" or not found:
-            state.change(lesson="", step=1, answer="hidden")
-            return
-        number = state.display.step + {"next": 1, "back": -1, "reveal": 0}[action]
-        if 1 <= number <= len(found[0].steps):
-            go_to(state, state.display.lesson, found[0], number, action == "reveal")
+            state.change(lesson="", step=1, answer="hidden", pinned=None)
+        elif action == "onward":
+            start(state, _following(state.display.lesson))
+        else:
+            steps = {"next": 1, "back": 0 if state.display.answer == "shown" else -1, "reveal": 0}[action]
+            if 1 <= (number := state.display.step + steps) <= len(found[0].steps):
+                go_to(state, state.display.lesson, found[0], number, action == "reveal")
 
 
 class LessonList:
@@ -110,6 +115,9 @@ class LessonList:
         )
 
     def received(self, message: Message) -> None:
-        name = message["action"].removeprefix("start ")
-        go_to(self._state, name, library()[0][name], 1)
+        start(self._state, message["action"].removeprefix("start "))
         self._changed(False)
+
+
+def _following(name: str) -> str:
+    return dict(pairwise(library()[0])).get(name, "")

@@ -9,16 +9,26 @@ from ..chart import Figure
 from ..components import Browser, is_served
 from ..export import as_file
 from ..jobs import HEAVY, Latest
+from ..lessons import Step
 from ..state import State
 
 
 class Page:
     def __init__(self, state: State) -> None:
         self.state = state
+        self.step: Step | None = None
         self.browser = Browser(css_classes=["browser"], served=is_served(pn.state.curdoc))
         self._files = Latest[tuple[str, bytes]](
             lambda file: self.browser.download(*file), state.tell, shared=False
         )
+
+    @property
+    def only(self) -> tuple[str, ...]:
+        """The parts that a lesson's step keeps; all, if empty."""
+        return self.step.show if self.step else ()
+
+    def has(self, part: str) -> bool:
+        return not self.only or part in self.only
 
     def download(self, name: str, make: Callable[..., bytes | str], *args: Any) -> None:
         def file() -> tuple[str, bytes]:

@@ -4,7 +4,7 @@ from functools import partial
 
 import panel as pn
 
-from ..components import Html, Message, box
+from ..components import Html, Message, box, fill
 from ..jobs import explanation
 from ..markup import button, rich
 from ..studies import STUDY, Job, Part
@@ -19,7 +19,7 @@ PLACES = ("first", "second", "third", "fourth")
 class StudyView(View):
     def __init__(self, page: Page, name: str) -> None:
         super().__init__()
-        self._state, self._study = page.state, STUDY[name]
+        self._page, self._state, self._study = page, page.state, STUDY[name]
         self._claim = Html(css_classes=["strip"])
         self._claim.listen(self._pressed)
         parts = self._study.parts
@@ -30,17 +30,20 @@ class StudyView(View):
         self._watches = {part: Watch(partial(self._got, part)) for part in parts}
         self._statuses: dict[Part, tuple[Job, Status]] = {}
         self._cancelled = False
-        self._grid = box(f"figures {name}")
-        self._box = box("view study", self._claim, self._grid)
+        self._grid = box("figures")
+        self._box = box("view study")
 
     def __panel__(self) -> pn.Column:
         return self._box
 
     def refresh(self) -> None:
         setup, self._cancelled = self._state.setup, False
-        parts = [part for part in self._study.parts if part.applies(setup.experiment)]
-        if (cards := [self._cards[part].__panel__() for part in parts]) != self._grid.objects:
-            self._grid.objects = cards
+        placed = zip(self._study.parts, PLACES, strict=False)
+        parts = [part for part, place in placed if part.applies(setup.experiment) and self._page.has(place)]
+        # In a lesson, the claim would answer the question.
+        fill(self._box, [self._grid] if self._page.only else [self._claim, self._grid])
+        self._grid.css_classes = ["figures", "chosen" if self._page.only else setup.display.view]
+        fill(self._grid, [self._cards[part].__panel__() for part in parts])
         for part, watch in self._watches.items():
             if part not in parts:
                 watch.cancel()

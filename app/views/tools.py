@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 import panel as pn
 
-from ..components import Html, Message, is_served
+from ..components import Html, Message, is_served, on_page
 from ..config import CONFIG
-from ..jobs import on_page
 from ..markup import button
 from ..state import State
 
@@ -21,7 +20,7 @@ class Tools(pn.viewable.Viewer):
         super().__init__()
         self._state, self._on_editing, self._wants_editing = state, on_editing, False
         self._timer: Any = None
-        self.formula = ""  # of the fit that is on the plots
+        self._formula = self._buttons = ""
         self._bar = Html(css_classes=["tools"])
         self._bar.listen(self._pressed)
 
@@ -52,7 +51,16 @@ class Tools(pn.viewable.Viewer):
             * self._can_edit,
             button("Undo", "undo") * bool(state.history),
         ]
-        self._bar.html = f'<div class="bar"><p>{self.formula}</p><div>{"".join(buttons)}</div></div>'
+        self._buttons = "".join(buttons)
+        self.show_formula(self._formula)
+
+    def show_formula(self, formula: str) -> None:
+        self._formula = formula
+        self._bar.html = f'<div class="bar"><p>{formula}</p><div>{self._buttons}</div></div>'
+
+    def put_down(self) -> None:
+        self._wants_editing = False
+        self.stop()
 
     def stop(self) -> None:
         if self._timer:

@@ -32,6 +32,7 @@ def draws(e):
 MEASURES = {
     "error": lambda e: e.problem.error(fit(e), e.seed),
     "norm": lambda e: fit(e).norm,
+    "largest": lambda e: np.abs(fit(e).coefficients).max(),
     "interpolates": lambda e: fit(e).interpolates,
     "plateau": lambda e: curve(e).plateau,
     "lowest": lambda e, until: curve(e).error[:until].argmin() + 1,
@@ -56,7 +57,7 @@ def test_each_claim_holds(step):
         name: lambda *rest, measure=measure, **changes: measure(revealed.changed(**changes), *rest)
         for name, measure in MEASURES.items()
     }
-    assert step.checks and step.predict and step.watch
+    assert step.checks and step.predict and step.watch in (*step.show, "readout")
     for check in step.checks:
         assert simple_eval(check, functions=functions | {"abs": abs}, names={"inf": math.inf}), check
 
@@ -67,6 +68,7 @@ def test_each_claim_holds(step):
         ("# T\n\n## A\n- set: n=9000", "line 4: n must be a whole number"),
         ("# T\n## A\n- set: m=3", "line 3: “m=3” is not a setting"),
         ("# T\n## A\n- watch: moon", "line 3: expected set, then"),
+        ("# T\n## A\n- show: fit moon", "line 3: Each name in show must be one of"),
         ("# T\n## A\nText\n### Guess", "line 4: a section is"),
         ("# T\n\n## A\n### Predict\nWhat?", "line 3: this step needs both"),
         ("# T\nWords", "line 2: text must come inside a step"),

@@ -28,7 +28,7 @@ def shows(page, experiment, seconds=30):
 
     def check():
         *_, marker, readings = [None, None, *page.marks("error")]
-        assert readings
+        assert readings and len(readings["p"]) >= 400
         both = ~np.isnan(readings["current weight"][:400] + curve.error)
         assert both.sum() >= 0.9 * np.isfinite(curve.error).sum()
         np.testing.assert_allclose(

@@ -17,7 +17,7 @@ DEFAULT = Experiment()
 def test_the_first_screen(visit):
     page = visit()
     shows(page, Experiment(n=35, p=73))
-    page.sees("more parameters help here")
+    page.sees("Spare parameters help here")
     errors = page.marks("error")[-1]["current weight"]
     assert errors[34] > 1000 * errors[:34].min() and errors[34] > 1000 * errors[-1]
     assert page.tab.evaluate(

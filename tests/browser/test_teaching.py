@@ -18,18 +18,62 @@ DEFAULT = Experiment()
 TABLE = "Tides\n\nhour;<i>height</i>\n" + "".join(f"{k};{k % 7},5\n" for k in range(60)) + "60;n/a\n"
 
 
-def test_a_lesson_sets_the_controls_and_hides_its_answer(visit):
+def test_a_lesson_by_keyboard_sets_the_controls_and_hides_its_answer(visit):
     page = visit("n=80&basis=legendre")
+    page.click("Start lesson 1")
+
+    def press(label):
+        expect(page.tab.get_by_role("button", name=label, exact=True)).to_be_focused()
+        page.tab.keyboard.press("Enter")
+
+    def reads(tile, experiment):
+        error = experiment.problem.error(experiment.problem.fit(experiment.p, 9), 9)
+        expect(page.tab.locator(f"dl div:has-text('{tile}') dd").last).to_have_text(f"{error:.3g}")
+
+    for step, onward in zip(
+        lessons.library()[0]["u-curve"].steps, ["Next", "Next", "Next lesson"], strict=True
+    ):
+        before, after = (step.setup(revealed)[0].experiment for revealed in (False, True))
+        reads("over the whole domain", before)
+        expect(page.tab.locator(".card")).to_have_count(len(step.show))
+        expect(
+            page.tab.get_by_role("heading", name="Answer").or_(page.tab.get_by_text("plateau"))
+        ).to_have_count(0)
+        if "error" in step.show:  # the curve stops at the question
+            eventually(lambda p=before.p: np.testing.assert_equal(page.marks("error")[-1]["p"][-1], p))
+        press("Reveal")
+        reads("over the whole domain", after)
+        reads("error before", before)
+        press(onward)
+    page.has(lesson="peak", step=1)
+    page.click("Reveal")
+    page.click("Back")
+    page.has(answer="hidden", p=22)
+    page.click("Leave the lesson")
+    shows(page, DEFAULT.changed(p=22))
+
+
+def test_every_step_of_every_lesson_draws_its_plots(visit):
+    page = visit("lesson=u-curve")
+    for name, lesson in lessons.library()[0].items():
+        for number, step in enumerate(lesson.steps, start=1):
+            for answer in ("hidden", "shown"):
+                page.has(lesson=name, step=number, answer=answer)
+                page.tab.locator(".step .primary button").wait_for()
+                cards = [part for part in step.show if part != "formula"]
+                expect(page.tab.locator(".card:has(canvas)")).to_have_count(len(cards))
+                expect(page.tab.locator(".card .warning")).to_have_count(0)
+                page.tab.locator(".step .primary button").click()
+    page.sees("Start lesson 1")
+
+
+def test_escape_closes_a_drawer_and_returns_to_its_button(visit):
+    page = visit()
     page.click("Lessons")
-    page.click("The U curve")
-    for number, step in enumerate(lessons.library()[0]["u-curve"].steps, start=1):
-        shows(page, step.setup(revealed=False)[0].experiment)
-        expect(page.tab.get_by_role("heading", name="Answer")).to_have_count(0)
-        page.click("Reveal")
-        page.sees("Answer")
-        shows(page, step.setup(revealed=True)[0].experiment)
-        page.click("Next" if number < 3 else "Finish")
-    shows(visit("lesson=norm&step=2"), DEFAULT.changed(p=200, s=0))
+    expect(page.tab.get_by_role("button", name="Close", exact=True)).to_be_focused()
+    page.tab.keyboard.press("Escape")
+    expect(page.tab.get_by_role("button", name="Lessons")).to_be_focused()
+    expect(page.tab.get_by_text("The U curve")).to_have_count(0)
 
 
 def test_a_teachers_folder(visit, tmp_path):
@@ -128,6 +172,9 @@ def test_pasting_and_the_examples(visit):
     page.has(basis="fourier", data="seattle")
     page.click("Back to the target function")
     shows(page, DEFAULT)
+    page = visit("data=seattle")
+    page.click("Remove the table")
+    shows(page, DEFAULT)
 
 
 def test_a_teachers_link_locks_hides_and_embeds(visit):
@@ -197,6 +244,8 @@ def test_axe_finds_nothing_serious(visit, query, drawer):
 
 def test_a_phone_needs_no_sideways_scrolling(visit):
     page = visit("lesson=peak", size=(390, 800))
+    expect(page.tab.locator(".fit canvas").first).to_be_in_viewport(ratio=1)
+    page.click("Leave the lesson")
     page.type("Parameters p", 40)
     shows(page, replace(DEFAULT, p=40))
     assert page.tab.evaluate("document.documentElement.scrollWidth") == 390
