@@ -28,6 +28,7 @@ from tornado.websocket import WebSocketClosedError
 
 STATIC = Path(__file__).parent / "static"
 Message = dict[str, Any]
+UNSEEN = ("query", "heard")
 _WAITING: WeakKeyDictionary[Document, list[DocumentPatchedEvent]] = WeakKeyDictionary()
 
 
@@ -45,7 +46,7 @@ def one_message(document: Document, patient: bool = False) -> Iterator[None]:
     """Send a served page's changes together, through Bokeh's queue. Needs the document's lock.
 
     Panel's own queue can strand the last message of a busy socket until the next change.
-    If `patient`, a change of the address alone waits a moment for the plots that follow it.
+    If `patient`, changes that draw nothing wait a moment for the plots that follow them.
     """
     document.hold("combine")
     try:
@@ -54,8 +55,8 @@ def one_message(document: Document, patient: bool = False) -> Iterator[None]:
         held, patches = document.callbacks._held_events, _WAITING.pop(document, [])
         patches += [event for event in held if isinstance(event, DocumentPatchedEvent)]
         held[:] = [event for event in held if not isinstance(event, DocumentPatchedEvent)]
-        if patient and patches and all(getattr(event, "attr", "") == "query" for event in patches):
-            _WAITING[document] = patches[-1:]
+        if patient and patches and all(getattr(event, "attr", "") in UNSEEN for event in patches):
+            _WAITING[document] = list({(event.model, event.attr): event for event in patches}.values())
             IOLoop.current().call_later(0.1, _flush, document)
         elif patches:
             _send(document.session_context.session, patches)
@@ -162,11 +163,12 @@ class Control(_Component):
     label = param.String()
     value = param.Parameter()
     spec = param.Dict(default={})
+    heard = param.Integer()  # how many values the server has taken; see paced.js
     _stylesheets: ClassVar[list[str]] = [static("control.css")]
 
 
 class Slider(Control):
-    _esm = static("slider.js")
+    _esm = static("paced.js") + static("slider.js")
 
 
 class Menu(Control):
@@ -186,7 +188,7 @@ class Plots(_Component):
     base = param.Parameter()
     patch = param.Parameter()
     plots = param.Parameter()  # set in the browser only
-    _esm = static("markup.js") + static("figure.js")
+    _esm = static("markup.js") + static("paced.js") + static("figure.js")
     _stylesheets: ClassVar[list[str]] = [static("text.css") + static("figure.css")]
 
 

@@ -20,7 +20,7 @@ from .store import CACHE
 T = TypeVar("T")
 log = logging.getLogger("minnorm")
 BUSY = "The server has too much work queued. Change any control to try again."
-DRAG = 0.15  # seconds; requests that come closer together are part of a drag
+BACKLOG = 0.01  # seconds; a request that follows another so closely was waiting behind it
 
 threadpool_limits(1)  # a second BLAS thread costs more than it gains at these sizes
 
@@ -50,8 +50,8 @@ class Latest(Generic[T]):
     """One page's stream of requests for one result.
 
     At most one job runs. When it ends its result is shown, so that plots follow a drag, and then
-    the newest request starts; those in between are dropped. Outside a drag, an INSTANT job runs on
-    the spot, since sharing the interpreter with a thread would cost more than the job.
+    the newest request starts; those in between are dropped. Unless requests are piling up, an INSTANT
+    job runs on the spot, since sharing the interpreter with a thread would cost more than the job.
     """
 
     def __init__(
@@ -73,7 +73,7 @@ class Latest(Generic[T]):
             self._wanted, self._lane = (function, *args), lane
             if not self._busy:
                 self._start(at_once=self._building or pn.state.loaded)
-            self._rested = time.monotonic() + DRAG
+            self._rested = time.monotonic() + BACKLOG
         self._building = False
 
     def forget(self) -> None:

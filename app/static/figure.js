@@ -75,11 +75,14 @@ export function render({ model, el: card, view }) {
     })
   }
 
-  const report = (plot, chart) => (event) => {
+  const send = (gesture) => model.send_msg(JSON.stringify(gesture)), drags = paced(send, 80)
+  model.on("patch", drags.answered)
+  const report = (chart) => (event) => {
     const { x, y, delta_x, delta_y, event_name: kind } = event
     const { x_scale, y_scale } = views[chart].frame
     const pixel = [Math.abs(x_scale.invert(event.sx + 1) - x), Math.abs(y_scale.invert(event.sy + 1) - y)]
-    model.send_msg(JSON.stringify({ kind, chart, x, y, dx: delta_x, dy: delta_y, pixel }))
+    const gesture = { kind, chart, x, y, dx: delta_x, dy: delta_y, pixel }
+    kind === "pan" ? drags.offer(gesture) : (drags.answered(), send(gesture))
   }
 
   const rebuild = async () => {
@@ -94,7 +97,7 @@ export function render({ model, el: card, view }) {
     fill()
     el.innerHTML = model.patch.charts.map(({ share }) => `<div style="flex-grow: ${share}"></div>`).join("")
     for (const [i, plot] of plots.entries()) {
-      for (const kind of plot.tags) plot.on_event(kind, report(plot, i))
+      for (const kind of plot.tags) plot.on_event(kind, report(i))
       views.push(await build_view(plot, { parent: null }))
       Bokeh.index.add(views[i])
       views[i].build(el.children[i])

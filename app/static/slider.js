@@ -32,8 +32,10 @@ export function render({ model, el }) {
     (name) => el.querySelector(name),
   )
   const send = (value) => model.send_msg(JSON.stringify({ value: `${value}`.slice(0, 100) }))
+  const moves = paced((value) => (value === model.value ? moves.answered() : (model.value = value)), 500)
+  const current = () => moves.waiting ?? model.value
   const show = () => {
-    const { spec, value } = model
+    const [spec, value] = [model.spec, current()]
     const position = spec.infinite ? 1 : Math.min(1, track(spec).position(value))
     range.value = position
     range.style.setProperty("--filled", `${100 * position}%`)
@@ -57,14 +59,14 @@ export function render({ model, el }) {
   const set = (value) => {
     value = Math.min(Math.max(value, model.spec.low), Math.max(model.spec.high, model.value))
     if (value === model.value && model.spec.infinite) send(value)
-    model.value = value
+    moves.offer(value)
     show()
   }
   range.addEventListener("input", () => set(track(model.spec).value(Number(range.value))))
   range.addEventListener("keydown", (event) => {
     if (!(event.key in KEYS)) return
     event.preventDefault()
-    set(track(model.spec).next(model.value, KEYS[event.key]))
+    set(track(model.spec).next(current(), KEYS[event.key]))
   })
   typed.addEventListener("change", () => {
     send(typed.value)
@@ -73,5 +75,6 @@ export function render({ model, el }) {
   infinity.addEventListener("click", () => send(model.spec.infinite ? model.value : "inf"))
   model.on("spec", draw)
   model.on("value", show)
+  model.on("heard", moves.answered)
   draw()
 }

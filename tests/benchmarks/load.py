@@ -30,6 +30,16 @@ async def work(student, rng, seconds, pause, move=Student.move_p, reseed=float("
     return replies
 
 
+async def drag(student, p):
+    """Half a second of moves, paced as a browser paces them. Returns the time of the last."""
+    end, p = time.perf_counter() + 0.5, p + (p == student.p)  # the same value would get no reply
+    while True:
+        reply, p = await student.move_p(p), p - 1
+        if time.perf_counter() > end:
+            return reply
+        await asyncio.sleep(1 / 60 - reply)
+
+
 async def room(server, count):
     return await asyncio.gather(*(Student().join(server.url) for _ in range(count)))
 
@@ -77,11 +87,13 @@ async def classes():
                 times(slow / lone),
             )
             row(f"{name}: memory", f"{memory:,.0f} MB", "", "")
+            await asyncio.sleep(30)  # until their sessions have expired
             start = time.perf_counter()
             students = await room(server, 100)
             row(f"{name}: all open the page at once", ms(time.perf_counter() - start), "", "")
-            for student in students:
-                student.leave()
+            drags = (work(student, random.Random(i), 20, 3, drag) for i, student in enumerate(students))
+            slow = quantiles([reply for each in await asyncio.gather(*drags) for reply in each], n=20)[-1]
+            row(f"{name}: 95th percentile in drags", ms(slow), f"alone, {ms(lone)}", times(slow / lone))
 
 
 async def rounds():

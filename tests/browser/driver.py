@@ -194,10 +194,12 @@ class Page:
     def pixel(self, card, x, y, chart=0):
         """Where a point of a plot is on the screen."""
         script = f"""([card, chart, x, y]) => {{
-          const view = Bokeh.index.get_one(({PLOTS})(card)[chart]), box = view.el.getBoundingClientRect()
+          const plot = ({PLOTS})(card)[chart], view = plot && Bokeh.index.find_one(plot)
+          if (!view?.has_finished()) return null
+          const box = view.el.getBoundingClientRect()
           return [box.left + view.frame.x_scale.compute(x), box.top + view.frame.y_scale.compute(y)]
         }}"""
-        return self.tab.evaluate(script, [card, chart, float(x), float(y)])
+        return self.tab.wait_for_function(script, arg=[card, chart, float(x), float(y)]).json_value()
 
     def drag(self, start, end):
         self.tab.mouse.move(*start)

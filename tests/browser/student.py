@@ -20,6 +20,8 @@ def models(node):
 
 
 class Student:
+    p = None
+
     async def join(self, url, origin=None):
         client = AsyncHTTPClient(max_clients=200)
         html = (await client.fetch(url, connect_timeout=300, request_timeout=300)).body.decode()
@@ -63,6 +65,7 @@ class Student:
 
     async def move_p(self, p):
         """Seconds until the plot of this very fit arrives."""
+        self.p = p
         return await self.timed("p", p, f"The fit with p = {p} to")
 
     async def receive(self, kind):

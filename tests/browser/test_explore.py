@@ -1,6 +1,7 @@
 """The main view: every control, every basis, and the link."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -66,6 +67,17 @@ def test_sliders_by_keyboard_and_mouse(visit):
     page.tab.mouse.move(box["x"] + box["width"] * 0.15, box["y"] + 10, steps=5)
     page.sees("Under-parameterised")  # before the button is released
     page.tab.mouse.up()
+
+
+def test_a_slider_waits_for_an_answer_and_then_sends_its_newest_value(visit):
+    spy = "sent = []; WebSocket = class extends WebSocket { send(s) { sent.push(s); super.send(s) } }"
+    page = visit(script=spy)
+    shows(page, DEFAULT)
+    page.slider("Parameters p").evaluate(
+        "(el) => [...Array(30)].map(() => el.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowUp'})))"
+    )
+    shows(page, DEFAULT.changed(p=103))
+    assert re.findall(r'"attr":"value","new":(\d+)', page.tab.evaluate("sent.join()")) == ["74", "103"]
 
 
 def test_click_hover_and_zoom(visit):

@@ -34,7 +34,9 @@ def agrees_with_its_address(page):
 def test_a_random_walk_over_the_controls(visit, seed):
     rng, page = random.Random(seed), visit()
     shows(page, Experiment())
-    controls = page.tab.locator(".controls").locator("select, [type=range], button").filter(visible=True)
+    controls = (
+        page.tab.locator(".controls").locator("select, [type=range], .control button").filter(visible=True)
+    )
     for step in range(1, 41):
         # Straight on the element, without waiting, so that changes pile up as in impatient hands.
         controls.evaluate_all(

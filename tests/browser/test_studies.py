@@ -61,8 +61,8 @@ def test_the_isotropic_weight_drops_out_as_d_grows(visit):
 
 def test_a_click_on_the_landscape_sets_the_sliders(visit):
     page = visit("view=landscape")
-    page.settles()
     eventually(lambda: page.marks("second")[0])
+    page.settles()
     page.tab.mouse.click(*page.pixel("second", 60, 1.5))
     page.has(s=1.5, p=60)
     page.tab.mouse.click(*page.pixel("first", 100, 21))

@@ -52,6 +52,8 @@ def test_it_serves_lessons_and_examples(visit, tmp_path, package):
     assert bytes(venv) in where
     with Server.minnorm(venv / "bin/minnorm", cwd=tmp_path) as installed:
         page = visit("lesson=peak", url=installed.url)
+        page.sees("Through every sample")
+        page.click("Leave the lesson")
         shows(page, Experiment(p=22))
         page.click("Your data")
         page.click("Earth's magnetic field, 2025")
