@@ -171,16 +171,11 @@ FURTHER = {
     ),
 }
 FIELDS = MAIN | VIEWING | FURTHER
-SET_BY_VIEW = {
-    "rates": ("n", "p"),
-    "dimension": ("n", "p", "basis", "d", "weight", "target", "formula", "noise", "ridge", "q"),
-    "optimal": ("p", "noise", "ridge", "q"),
-}
 
 
-def why_disabled(name: str, setup: Setup) -> str:
+def why_disabled(name: str, setup: Setup, set_by_view: tuple[str, ...]) -> str:
     if name in setup.display.lock:
         return "The link that opened this page fixes this."
-    if name in SET_BY_VIEW.get(setup.display.view, ()):
+    if name in set_by_view:
         return "This view chooses its own values for this."
     return FIELDS[name].idle(setup.experiment)

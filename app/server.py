@@ -13,7 +13,7 @@ from panel.io.application import build_single_handler_application
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop, PeriodicCallback
 from tornado.netutil import bind_sockets
-from tornado.process import fork_processes
+from tornado.process import fork_processes, task_id
 from tornado.web import RequestHandler
 
 from .config import CONFIG
@@ -58,7 +58,8 @@ def serve_forever(address: str, port: int) -> None:
     server = BaseServer(IOLoop.current(), application, http)
     server.start()
     name = "localhost" if address in ("127.0.0.1", "0.0.0.0") else address
-    print(f"minnorm is at http://{name}:{sockets[0].getsockname()[1]}{prefix}/app", flush=True)
+    if not task_id():  # one worker speaks for all
+        print(f"minnorm is at http://{name}:{sockets[0].getsockname()[1]}{prefix}/app", flush=True)
     server.run_until_shutdown()
 
 

@@ -1,13 +1,14 @@
 """Each study's claim, and the figures that test it: what each computes, and from which settings."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from minnorm_core import Experiment, InputError, Torus, samplers, studies
+from minnorm_core import Experiment, InputError, PrecisionError, Torus, samplers, studies
 from minnorm_core.arrays import Array
 from minnorm_core.studies.tasks import Progress
 
@@ -57,6 +58,7 @@ class Study:
     claim: str
     parts: tuple[Part, ...]
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)
+    chooses: tuple[str, ...] = ()  # settings whose controls have no effect here
 
 
 def _remotely(study: Callable[..., Any]) -> Compute:
@@ -111,7 +113,11 @@ def _dimensions(job: Job, progress: Progress[Any]) -> dict[tuple[str, int], stud
 
 
 def _coefficients(job: Job, progress: Progress[Any]) -> tuple[Array, Array]:
-    problem, f = job.experiment.problem, store.fit(job.experiment).f
+    e, fit = job.experiment, store.fit(job.experiment)
+    problem, f = e.problem, fit.f
+    if f is None and fit.error is not None:  # withheld in float64
+        with suppress(PrecisionError):
+            f = remote(progress, problem.fit, e.p, e.seed, True)
     true = CACHE.peek(studies.target_coefficients, *(key := (problem.basis, problem.target, job.length)))
     if true is None:
         true = CACHE.put(
@@ -151,6 +157,7 @@ PAPER = {
     name: getattr(Experiment(), name)
     for name in ("basis", "d", "weight", "target", "sampler", "p", "s", "seed", "noise", "ridge", "q", "data")
 }
+SIZES, MEASURING = ("n", "p"), ("noise", "ridge", "q")
 STUDY = {
     "draws": Study(
         r"Figures 1 and 2. Over random draws the error falls, peaks at $p\approx n$, and falls again to a"
@@ -186,7 +193,7 @@ STUDY = {
         r" no limit.",
         (
             Part(_remotely(studies.convergence), convergence.distances),
-            Part(_section, convergence.kernels, ("n", "seed", "noise", "ridge", "q")),
+            Part(_section, convergence.kernels, ("n", "seed", *MEASURING)),
         ),
         {
             name: PAPER | {"sampler": "jittered", "n": 12, "p": 25, "s": s}
@@ -198,30 +205,33 @@ STUDY = {
         r" Ch_X^{s-d/2}$ for $s\le r$, and "
         r"$Ch_X^{r-d/2}(h_X/q_X)^{s-r}$ for $s>r$. These are upper bounds with unknown $C$: compare slopes,"
         r" and expect the data to be steeper.",
-        (Part(_rates, rates.against_h, ("p", "n")), Part(_rates, rates.against_n, ("p", "n"))),
+        (Part(_rates, rates.against_h, SIZES), Part(_rates, rates.against_n, SIZES)),
         {
             "s ≤ r": PAPER | {"target": "analytic", "sampler": "low-discrepancy", "s": 2},
             "s > r": PAPER | {"target": "power", "r": 2.5, "s": 4},
         },
+        chooses=SIZES,
     ),
     "dimension": Study(
         r"Proposition D.1, corrected. The mixed weight has a kernel for $s>1/2$ and the rate $h_X^{s-1/2}$ in"
         r" every dimension, where the isotropic one "
         r"needs $s>d/2$ and gives $h_X^{s-d/2}$. On sparse grids its rate in $n$ depends on $d$ only through"
         r" logarithms.",
-        (Part(_dimensions, rates.by_dimension, ("p", "n", "noise", "ridge", "q")),),
+        (Part(_dimensions, rates.by_dimension, (*SIZES, *MEASURING)),),
         {
             "Sparse grids": (
                 PAPER | {"d": 2, "weight": "mixed", "target": "product", "sampler": "sparse", "s": 2, "r": 2}
             )
         },
+        chooses=(*SIZES, *MEASURING, "basis", "d", "weight", "target", "formula"),
     ),
     "optimal": Study(
         r"Theorem 3.4. If the target has finite norm, interpolating costs almost nothing: correct its best"
         r" approximation $h$ by the minimum-norm "
         r"interpolant $g_p$ of $f-h$, and $\|f-(h+g_p)\|_2\le\|f-h\|_2+\varepsilon$ for large $p$. But $h$"
         r" needs all of $f$, which no method has.",
-        (Part(_remotely(studies.near_optimal), optimal.figure, ("p", "noise", "ridge", "q")),),
+        (Part(_remotely(studies.near_optimal), optimal.figure, ("p", *MEASURING)),),
+        chooses=("p", *MEASURING),
     ),
     "landscape": Study(
         r"The peak is a ridge along $p=n$, and the weight matters only beyond it, where $E_q(f,f_p)\to"
@@ -230,7 +240,7 @@ STUDY = {
             Part(
                 partial(_landscape, "n"),
                 partial(landscape.figure, "n", "samples n"),
-                ("p", "n"),
+                SIZES,
                 taps="n",
                 applies=lambda e: not e.uses("points"),
             ),

@@ -60,7 +60,11 @@ def withheld(errors: Array, y: Limits) -> Mark:
 
 
 def figure(
-    curves: Curves, now: Snapshot, pinned: tuple[Curves, Snapshot] | None, note: str, so_far: bool
+    curves: Curves,
+    now: Snapshot,
+    pinned: tuple[Curves, Snapshot] | None = None,
+    note: str = "",
+    so_far: bool = False,
 ) -> Figure:
     """If `so_far`, only the current weight is drawn, and only up to the current p."""
     plateau, marked = (math.nan if fit.error is None else fit.error for fit in (now.scene.limit, now.fit))

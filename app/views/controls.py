@@ -15,6 +15,7 @@ from ..fields import FIELDS, Field
 from ..markup import button, plain, rich
 from ..setups import Setup
 from ..state import State
+from ..studies import STUDY
 from .lesson import start
 
 RESTING = {"p": Experiment().p, "q": 2}  # where a slider's value rests if the page opens on ∞
@@ -59,7 +60,8 @@ class Controls(pn.viewable.Viewer):
     def _updated(self, name: str, field: Field, setup: Setup) -> Control:
         """The control for a field, made when it is first shown."""
         value, control = setup.value(name), self._controls.get(name)
-        reason = fields.why_disabled(name, setup)
+        study = STUDY.get(setup.display.view)
+        reason = fields.why_disabled(name, setup, study.chooses if study else ())
         spec: dict[str, Any] = {"title": rich(field.title), "help": rich(field.help), "reason": rich(reason)}
         if field.track:
             spec |= field.track(setup.experiment) | (

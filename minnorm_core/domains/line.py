@@ -1,39 +1,28 @@
 """The real line with Lebesgue measure."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Array
-from .base import Domain
 from .grid import Grid
+from .straight import Straight
 
-WINDOW = 6.0
 STRETCH = 12.0
 
 
 @dataclass(frozen=True)
-class Line(Domain):
+class Line(Straight):
     """ℝ. Points may lie anywhere, and E_q covers all of it, on grids that are even in arctan(x/12).
 
     Finitely many samples always leave an infinite hole, so samplers and h_X keep to [−6, 6].
     """
 
-    d: int = field(default=1, init=False, repr=False)
+    half = 6.0
 
     @property
     def name(self) -> str:
         return "the real line"
-
-    @property
-    def measure(self) -> float:
-        return 2 * WINDOW
-
-    def from_cube(self, U: Array) -> Array:
-        return WINDOW * (2 * U - 1)
-
-    def distance(self, X: Array, Z: Array) -> Array:
-        return np.abs(X - Z)[..., 0]
 
     def smooth_coordinates(self, X: Array) -> Array:
         """A wave that dies away, so that the targets are integrable."""
@@ -44,10 +33,6 @@ class Line(Domain):
 
     def _admit(self, X: Array, name: str) -> Array:
         return X
-
-    def _hole_candidates(self, X: Array) -> Array:
-        x = np.sort(X, axis=0)
-        return np.vstack([(x[1:] + x[:-1]) / 2, [[-WINDOW], [WINDOW]]]).clip(-WINDOW, WINDOW)
 
     def _tensor_grid(self, size: int) -> Grid:
         angles = np.pi * ((np.arange(size) + 0.5) / size - 0.5)

@@ -9,9 +9,11 @@ import numpy as np
 
 from ..arrays import Array, Indices
 from ..errors import InputError
-from ..interpolant import singular_values
+from ..extended import exact_fits, within_reach
+from ..interpolant import Interpolant, singular_values
 from ..norms import ErrorNorm
 from ..problem import Problem
+from ..samples import Samples
 from ..solver import sweep
 from ..tuning import one_thread
 from .tasks import Progress, in_order, ladder
@@ -41,15 +43,12 @@ class BiasVariance:
 def anatomy(problem: Problem, seed: int, p_max: int) -> Anatomy:
     basis, (X, y) = problem.basis, problem.draw(seed)
     p, design, rows = ladder(p_max, len(X), 60), basis.values(X, p_max), []
-    for k, f in enumerate(sweep(basis, problem.weight, X, y, p_max, problem.ridge), start=1):
-        if k in p:
-            norm = training = np.nan
-            if f:
-                norm, training = (
-                    f.norm,
-                    0.0 if f.interpolates else np.mean((design[:, :k] @ f.coefficients - y) ** 2) ** 0.5,
-                )
-            rows.append([singular_values(basis, X, k)[-1], norm, training])
+    for k, f in _fits(problem, p, seed).items():
+        norm = training = np.nan
+        if f:
+            misfit = design[:, :k] @ f.coefficients - y
+            norm, training = f.norm, 0.0 if f.interpolates else np.mean(misfit**2) ** 0.5
+        rows.append([singular_values(basis, X, k)[-1], norm, training])
     return Anatomy(p, *np.array(rows).T)
 
 
@@ -57,7 +56,7 @@ def ridge_curves(problem: Problem, seed: int, p_max: int) -> dict[float, Array]:
     """The error curve with no ridge, and with three that bracket the weight at the threshold."""
     decade = round(np.log10(problem.n * problem.weight.scale(problem.basis, problem.n)[-1] ** 2))
     return {
-        ridge: replace(problem, ridge=ridge).curves([problem.weight], p_max, seed)[0].error
+        ridge: replace(problem, ridge=ridge).curves([problem.weight], p_max, seed, extended=True)[0].error
         for ridge in (0.0, *(10.0 ** (decade + k) for k in (-6, -4, -2)))
     }
 
@@ -91,10 +90,18 @@ def bias_variance(
 
 
 def _coefficients(problem: Problem, p: Indices, seed: int) -> Array:
-    rows, wanted = np.zeros((len(p), p[-1])), {int(k): i for i, k in enumerate(p)}
-    for k, f in enumerate(
-        sweep(problem.basis, problem.weight, *problem.draw(seed), int(p[-1]), problem.ridge), 1
-    ):
-        if k in wanted:
-            rows[wanted[k], :k] = f.coefficients if f else np.nan
+    rows = np.zeros((len(p), p[-1]))
+    for row, (k, f) in zip(rows, _fits(problem, p, seed).items(), strict=True):
+        row[:k] = f.coefficients if f else np.nan
     return rows
+
+
+def _fits(problem: Problem, p: Indices, seed: int) -> dict[int, Interpolant | None]:
+    """The fits for these p, in extended precision where float64 fails and that can reach."""
+    basis, weight, (X, y), wanted = problem.basis, problem.weight, problem.draw(seed), set(p.tolist())
+    fits = {k: f for k, f in enumerate(sweep(basis, weight, X, y, p[-1], problem.ridge), 1) if k in wanted}
+    missing, samples = [k for k, f in fits.items() if f is None], Samples.of(basis, X, y)
+    if missing and within_reach(basis, samples, problem.ridge):
+        (exact,) = exact_fits(basis, [weight], samples, missing[0], missing[-1])
+        fits |= {k: exact[k].f for k in missing if k in exact}
+    return fits

@@ -199,6 +199,17 @@ def test_the_peak():
     assert none[34] > 100 and all(curve[34] < 0.5 for curve in ridged)
 
 
+def test_bias_and_variance_reach_a_peak_that_float64_cannot():
+    crowded, seeds = problem(q=2, n=105), range(3)
+    found = studies.bias_variance(crowded, 120, seeds)
+    plain, exact = (
+        studies.many_draws(crowded, [crowded.weight], 120, seeds, extended=extended).errors[:, 0, found.p - 1]
+        for extended in (False, True)
+    )
+    assert np.isnan(plain).any() and np.isfinite(found.variance).all()
+    np.testing.assert_allclose(found.bias_squared + found.variance, np.mean(exact**2, axis=0), rtol=1e-2)
+
+
 def test_bias_and_variance_add_up_to_the_mean_squared_error():
     noisy = problem(noise=0.1, q=2, n=12, sampler="jittered")
     found = studies.bias_variance(noisy, 50, range(20))
