@@ -7,6 +7,7 @@ import panel as pn
 from bokeh.application.application import ServerContext
 from tornado.ioloop import IOLoop
 
+DELAY = 1  # seconds, so that pages that expire together cost one collection
 _closed = 0  # pages since the last full collection
 
 
@@ -21,7 +22,7 @@ def page_closed(server: ServerContext) -> None:
     _closed += 1
     with suppress(KeyError):
         pn.state.cancel_task("gc.collect")
-    IOLoop.current().call_later(1, _collect, server)
+    IOLoop.current().call_later(DELAY, _collect, server)
 
 
 def _collect(server: ServerContext) -> None:

@@ -88,13 +88,12 @@ def _tidy(cell: str) -> str:
 
 def _evident_marks(cells: list[str]) -> set[str]:
     """The marks that some cell can only be using as its decimal mark."""
-    marks = set()
-    for cell in cells:
-        if number := re.fullmatch(r"[-+]?[\d.,]*?([.,])\d+([eE][-+]?\d+)?", cell):
-            mark = number[1]
-            if cell.count(mark) == 1 and not re.fullmatch(GROUPED.format(mark), cell):
-                marks.add(mark)
-    return marks
+    # Only once, before the last digits, and not as in 1,234.
+    patterns = {
+        mark: re.compile(rf"(?!{GROUPED.format(mark)}$)[-+]?[\d{other}]*\{mark}\d+([eE][-+]?\d+)?")
+        for mark, other in (".,", ",.")
+    }
+    return {mark for mark, form in patterns.items() if any(mark in c and form.fullmatch(c) for c in cells)}
 
 
 def _decimal_mark(table: Table, column: int, cells: list[str]) -> str:

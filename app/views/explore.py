@@ -159,7 +159,7 @@ def _lane(request: Request) -> Lane:
     if not store.has_scene(experiment):
         return SLOW
     plain = not (request.surface or request.band or experiment.data)
-    return INSTANT if plain and experiment.problem.n * experiment.p <= 30_000 else QUICK
+    return INSTANT if plain and experiment.problem.n <= 75 and experiment.p <= 400 else QUICK
 
 
 def _geometry(experiment: Experiment, surface: Surface | None) -> Figure:

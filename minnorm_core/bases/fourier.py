@@ -1,8 +1,9 @@
 """The real trigonometric basis on T^d."""
 
 import math
+import operator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -38,9 +39,10 @@ class Fourier(Basis):
         if self.d == 1:
             waves = _waves(X[:, 0], len(k))
         else:
-            waves = np.ones((len(X), len(k)), complex)
-            for x, column in zip(X.T, k.T, strict=True):
-                waves *= _signed_waves(x, np.abs(column).max())[:, column]
+            factors = (
+                _signed_waves(x, np.abs(j).max()).take(j, axis=1) for x, j in zip(X.T, k.T, strict=True)
+            )
+            waves = reduce(operator.imul, factors)
         out = math.sqrt(2) * waves.view(float)[:, 1 : p + 1]
         out[:, 0] = 1
         return out

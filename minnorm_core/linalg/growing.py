@@ -12,7 +12,7 @@ from .probing import PROBES, probes, squares
 
 GENTLE = 1e3  # the most by which new rows may raise BᵀB for a Cholesky update to lose few digits
 GROWTH = 64  # the most cancellation allowed in solving for them
-LONGEST_RUN = 176
+LONGEST_RUN = 384
 
 
 class Run(NamedTuple):
@@ -43,7 +43,7 @@ class GrowingQR:
         rank = rows.shape[1]
         self._in_order &= rank == len(self._R)
         if self._in_order:
-            V = self._gentle_part(rows)
+            V = self._gentle_part(rows[: max(rank, 176)])  # a longer run costs more than absorbing it
             if V.shape[1] >= min(PANEL, len(rows)):
                 return self._by_cholesky(V, scale[: V.shape[1]], rhs)
         count = 64 if rank < 80 else 112

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import time
+from itertools import chain
 from statistics import median, quantiles
 
 from ..browser.driver import Server
@@ -71,29 +72,31 @@ async def classes():
     for workers in (1, 2):
         with Server.minnorm(env={"MINNORM_WORKERS": str(workers)}) as server:
             await asyncio.sleep(8)
-            lone = median((await lesson(server, 1, 20, 1))[0])
-            replies, memory = await lesson(server, 100, SECONDS, 1, reseed=20)
-            slow, name = quantiles(replies, n=20)[-1], f"100 students, {workers} worker(s)"
-            row(
-                f"{name}: median reply",
-                ms(median(replies)),
-                f"alone, {ms(lone)}",
-                times(median(replies) / lone),
-            )
-            row(
-                f"{name}: 95th percentile of {len(replies):,}",
-                ms(slow),
-                f"alone, {ms(lone)}",
-                times(slow / lone),
-            )
-            row(f"{name}: memory", f"{memory:,.0f} MB", "", "")
-            await asyncio.sleep(30)  # until their sessions have expired
-            start = time.perf_counter()
-            students = await room(server, 100)
-            row(f"{name}: all open the page at once", ms(time.perf_counter() - start), "", "")
-            drags = (work(student, random.Random(i), 20, 3, drag) for i, student in enumerate(students))
-            slow = quantiles([reply for each in await asyncio.gather(*drags) for reply in each], n=20)[-1]
-            row(f"{name}: 95th percentile in drags", ms(slow), f"alone, {ms(lone)}", times(slow / lone))
+            await class_of_100(server, f"100 students, {workers} worker" + "s" * (workers > 1))
+
+
+async def class_of_100(server, name):
+    lone = median((await lesson(server, 1, 20, 1))[0])
+
+    def against_lone(what, reply):
+        row(f"{name}: {what}", ms(reply), f"alone, {ms(lone)}", times(reply / lone))
+
+    before, start = server.memory_mb(), time.perf_counter()
+    students = await room(server, 100)
+    row(f"{name}: all open the page at once", ms(time.perf_counter() - start), "", "")
+    await asyncio.gather(*(student.move_p(100 + i) for i, student in enumerate(students)))
+    row(f"{name}: memory for each open page", f"{(server.memory_mb() - before) / 100:.1f} MB", "", "")
+    drags = await asyncio.gather(
+        *(work(each, random.Random(i), 20, 3, drag) for i, each in enumerate(students))
+    )
+    against_lone("95th percentile in drags", quantiles(chain(*drags), n=20)[-1])
+    for student in students:
+        student.leave()
+    await asyncio.sleep(30)  # until their sessions have expired
+    replies, memory = await lesson(server, 100, SECONDS, 1, reseed=20)
+    against_lone("median reply", median(replies))
+    against_lone(f"95th percentile of {len(replies):,}", quantiles(replies, n=20)[-1])
+    row(f"{name}: memory at the end", f"{memory:,.0f} MB", "", "")
 
 
 async def rounds():
