@@ -117,9 +117,8 @@ class ErrorNorm:
             part = c[rows, : p[rows][-1]]
             batches = self._grid_errors(part, rule.values, rule)
             parts[rows, 0] = np.concatenate([self.reduce(errors, rule.weights) for errors in batches])
-            parts[rows, 1] = self.reduce(
-                self.basis.evaluate(part, rule.extra) - rule.extra_values, rule.extra_weights
-            )
+            off_grid = self.basis.evaluate(part, rule.extra) - rule.extra_values
+            parts[rows, 1] = self.reduce(off_grid, rule.extra_weights)
         return self.reduce(parts, np.ones(2))
 
     def _largest(self, c: Array, p: Indices, precision: type[np.floating] = np.float32) -> Array:
@@ -151,9 +150,8 @@ class ErrorNorm:
 
         def places(rule: Rule, nodes: Indices, rows: slice) -> tuple[slice, Array]:
             near = rule.grid.around(np.unique(nodes)).reshape(-1, points.shape[1])
-            return rows, np.vstack([near, points[np.unique(off_grid[rows].argmax(axis=1))]]) if len(
-                points
-            ) else near
+            worst = np.unique(off_grid[rows].argmax(axis=1)) if len(points) else slice(0)
+            return rows, np.vstack([near, points[worst]])
 
         for run, rule in runs:
             if (rows := slice(run.start, min(run.stop, settled))).start < settled:
@@ -161,9 +159,8 @@ class ErrorNorm:
                 batches = self._grid_errors(c[rows, : p[rows][-1]], on_grid, rule)
                 yield places(rule, np.concatenate([np.abs(e, out=e).argmax(axis=1) for e in batches]), rows)
         if settled < len(c):
-            yield places(
-                finest, suspects[off_grid[settled:, : len(suspects)].argmax(axis=1)], slice(settled, None)
-            )
+            rows = slice(settled, None)
+            yield places(finest, suspects[off_grid[rows, :SUSPECTS].argmax(axis=1)], rows)
 
     def _settled(self, c: Array, rule: Rule, unit: float) -> tuple[int, Indices]:
         """The first of the fits so close to the last that their largest error lies at one of a few

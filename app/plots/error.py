@@ -74,22 +74,22 @@ def figure(
         plateau = plateau if now.experiment.p == math.inf else math.nan
     key = curves, before, length, now.scene.threshold, plateau, "before" if so_far else "pinned"
     under, read, x, y, words = _unmarked(*key) if so_far else CACHE.get(_unmarked, *key)
-    place = min(now.experiment.p, x.limits[1] / 1.06)
     top = marked if marked >= 0 else chart.height(y.limits, 0.75)
     marker = (
-        chart.rules([place], (y.limits[0], top), "accent", width=1),
-        chart.dots([place], [marked], "accent", size=13),
+        chart.rules(_place(now, x), (y.limits[0], top), "accent", width=1),
+        chart.dots(_place(now, x), [marked], "accent", size=13),
     )
-    if pinned and pinned[1].fit.error is not None:
-        under += (
-            chart.dots(
-                [min(pinned[1].experiment.p, x.limits[1] / 1.06)], [pinned[1].fit.error], "muted", size=11
-            ),
-        )
+    if pinned and (earlier := pinned[1].fit.error) is not None:
+        under += (chart.dots(_place(pinned[1], x), [earlier], "muted", size=11),)
     title = f"Error ${error_symbol(now.experiment.q)}$ against $p$"
     return Figure(
         title, (Chart((*under, *chart.floating(*marker), read), x, y, gesture="tap"),), words, note=note
     )
+
+
+def _place(now: Snapshot, x: Axis) -> list[float]:
+    """p = ∞ is drawn at the right edge."""
+    return [x.limits[1] / 1.06 if now.experiment.p == math.inf else now.experiment.p]
 
 
 def _so_far(curves: Curves, now: Snapshot) -> Curves:

@@ -53,7 +53,7 @@ def _distances(domain: Domain, layout: Layout) -> Chart:
         chart.dots(layout.hole.centre, [h], "hole", size=13, marker="diamond"),
         chart.dots(layout.pair.points[:, 0], [-0.05 * h] * 2, "pair", size=14, marker="triangle"),
     )
-    return Chart(marks, Axis("x", chart.padded(limits, 0.04)), Axis("nearest sample", y))
+    return Chart(marks, Axis("x", chart.padded(limits, 0.04)), Axis("distance to a sample", y))
 
 
 def _cells(layout: Layout, surface: Surface) -> Chart:

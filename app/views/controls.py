@@ -51,9 +51,7 @@ class Controls(pn.viewable.Viewer):
         if (first := sum(name not in fields.FURTHER for name in shown)) < len(shown):
             controls.insert(first, self._divider)
             self._divider.html = '<h2 class="section">Data and error</h2>' + _table(setup)
-        if setup.display.mode == "full" and not (
-            setup.display.lesson or setup.display.lock or setup.display.hide
-        ):
+        if _invites(setup):
             controls.append(self._invitation)
         fill(self._box, controls)
 
@@ -86,6 +84,13 @@ class Controls(pn.viewable.Viewer):
             self._state.change(**{name: event.new})
             if self._state.setup.value(name) != event.new:  # refused
                 self._sync()
+
+
+def _invites(setup: Setup) -> bool:
+    """Not where a teacher has set the page up, nor where a lesson would replace the user's own samples."""
+    display, experiment = setup.display, setup.experiment
+    taken = display.lesson or display.lock or display.hide or experiment.data or experiment.points
+    return display.mode == "full" and not taken
 
 
 def _table(setup: Setup) -> str:

@@ -59,8 +59,9 @@ class Explore(View):
                 jobs.forget()
         if self._curves and self._curves.experiment != key:
             self._peak.cancel()
-        if self._pinned and self._pinned[1].experiment != pinned:
+        if not pinned:
             self._pins.forget()
+        if self._pinned and self._pinned[1].experiment != pinned:
             self._got_pinned(None)
         light = store.is_light(experiment)
         self._tools.refresh()
@@ -83,7 +84,7 @@ class Explore(View):
             "geometry": self._geometry,
         }
         shown = [part.__panel__() for name, part in parts.items() if self._page.has(name)]
-        self._box.css_classes = ["view", "chosen" if self._only else "explore"]
+        self._box.css_classes = ["view"] if self._only else ["view", "explore"]
         fill(self._box, [self._readout, *shown])
         if not self._page.has("formula"):
             self._tools.put_down()

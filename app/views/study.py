@@ -42,7 +42,7 @@ class StudyView(View):
         parts = [part for part, place in placed if part.applies(setup.experiment) and self._page.has(place)]
         # In a lesson, the claim would answer the question.
         fill(self._box, [self._grid] if self._page.only else [self._claim, self._grid])
-        self._grid.css_classes = ["figures", "chosen" if self._page.only else setup.display.view]
+        self._grid.css_classes = ["figures"] if self._page.only else ["figures", setup.display.view]
         fill(self._grid, [self._cards[part].__panel__() for part in parts])
         for part, watch in self._watches.items():
             if part not in parts:
