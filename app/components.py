@@ -28,7 +28,7 @@ from tornado.websocket import WebSocketClosedError
 
 STATIC = Path(__file__).parent / "static"
 Message = dict[str, Any]
-UNSEEN = ("query", "heard")
+UNSEEN = ("query", "heard", "busy")  # a busy card shows it only after a while
 _WAITING: WeakKeyDictionary[Document, list[DocumentPatchedEvent]] = WeakKeyDictionary()
 
 

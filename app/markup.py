@@ -14,14 +14,14 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SYMBOLS = {"infty": "∞", "|": "‖", "rho": "ρ", "sigma": "σ", "alpha": "α", "approx": "≈"}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def mathml(latex: str) -> str:
     """Browsers set MathML themselves, so formulas need no script and appear at once."""
     markup = convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
     return markup.replace("<mo>&#x0221E;</mo>", "<mi>&#x0221E;</mi>")  # an operator would get spaces
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def rich(text: str) -> str:
     """Our own prose as HTML, with $…$ set as mathematics. Never for a user's text."""
     parts = text.split("$")

@@ -63,7 +63,8 @@ def test_the_private_attributes_that_the_components_use_still_exist():
     assert Document().callbacks._held_events == [] and ServerConnection(None, 7, None, session)._socket == 7
     assert "self.write_lock" in inspect.getsource(WSHandler.__init__)
     assert "'gc.collect'" in inspect.getsource(panel.io.document)
-    assert "_get_css_value" in (Path(bokeh.__file__).parent / "server/static/js/bokeh.min.js").read_text()
+    script = (Path(bokeh.__file__).parent / "server/static/js/bokeh.js").read_text()
+    assert "_get_css_value(name)" in script and "_update(css)" in script
 
 
 def test_no_other_module_touches_a_private_attribute_of_theirs():

@@ -88,7 +88,7 @@ def _sentence(now: Snapshot, verdict: bool) -> str:
 def formula(now: Snapshot) -> str:
     """The problem being solved, with its current values."""
     experiment = now.experiment
-    n, p = len(now.scene.y), r"\infty" if experiment.p == math.inf else f"{experiment.p:g}"
+    n, p = len(now.scene.y), "∞" if experiment.p == math.inf else f"{experiment.p:g}"
     norm = r"\|g\|_{" + catalog.WEIGHTS[experiment.weight].symbol.replace("#", f"{experiment.s:g}") + "}"
     misfit = rf"\sum_{{j=1}}^{{{n}}}(g(x_j)-y_j)^2"
     if experiment.ridge:
@@ -99,16 +99,15 @@ def formula(now: Snapshot) -> str:
         goal = rich(f"${misfit}$, and then ${norm}$,")
     else:
         goal = rich(rf"${norm}$ with $g(x_j)=y_j$ for $j\le{n}$")
-    fit = term(f"$f_{{{p}}}$", "The fit: the function that the model picks.")
+    fit = term("$f_P$", "The fit: the function that the model picks.")
     span = term(
-        rf"$g\in\mathrm{{span}}(\varphi_1,\dots,\varphi_{{{p}}})$",
+        r"$g\in\mathrm{span}(\varphi_1,\dots,\varphi_P)$",
         "Any combination of the first $p$ basis functions.",
     )
     meaning = r"The samples are $x_j$ and their values $y_j$. The norm $\|g\|$ charges for oscillation."
-    return (
-        f'{fit} minimises <span class="term" tabindex="0">{goal}<span'
-        f' class="tip">{rich(meaning)}</span></span> over {span}'
-    )
+    goal = f'<span class="term" tabindex="0">{goal}<span class="tip">{rich(meaning)}</span></span>'
+    # p goes in last, so that moving it sets no LaTeX anew.
+    return f"{fit} minimises {goal} over {span}".replace("<mi>P</mi>", f"<mn>{p}</mn>")
 
 
 def _regime(now: Snapshot) -> tuple[str, str]:

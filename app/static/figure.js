@@ -12,6 +12,12 @@ visuals._get_css_value = function (name) {
   return this.obj.model.syncable ? fromCss.call(this, name) : ""
 }
 
+// At each paint it also rewrites every axis's style sheet, unchanged, and the browser restyles the page.
+const sheet = Bokeh.require("core/dom").InlineStyleSheet.prototype, rewrite = sheet._update
+sheet._update = function (css) {
+  if (css !== this.css) rewrite.call(this, css)
+}
+
 let copies = 0
 
 function instantiate(template) {

@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 from minnorm_app.display import VIEWS
 from minnorm_app.export import FORMATS
 from playwright.sync_api import expect
@@ -14,6 +15,7 @@ from .report import ms, row, seconds, table, times
 
 BASELINE = Path(__file__).with_name("baseline_app.py")
 PROBE = Path(__file__).with_name("probe.js").read_text()
+TURNS = 8
 SPACES = {
     "Circle": "",
     "Interval": "basis=legendre",
@@ -46,16 +48,24 @@ def move(page, word, values, plots=2, quiet=400):
     return median(page.tab.evaluate("probe.move", [word, value, plots, quiet])[1] for value in values) / 1e3
 
 
-def headline(browser, server):
-    loads = []
-    for _ in range(6):
-        cpu, page = server.cpu_ms(), opened(browser, server.url)
-        loads.append((page.tab.evaluate("probe.paints[0].t") / 1e3, (server.cpu_ms() - cpu) / 1e3))
-        page.close()
-    page = opened(browser, server.url)
-    moves = move(page, "p", range(41, 86, 3)), move(page, "seed", range(511, 520), 3)
+def visit(browser, server, turn):
+    """Seconds to move p, to take a seed and to the first plot, and of server CPU for the page."""
+    cpu, page = server.cpu_ms(), opened(browser, server.url)
+    load = page.tab.evaluate("probe.paints[0].t") / 1e3, (server.cpu_ms() - cpu) / 1e3
+    p = move(page, "p", range(40 + turn, 86, TURNS))
+    seed = move(page, "seed", range(511 + turn, 532, TURNS), 3)
     page.close()
-    return *moves, *map(median, zip(*loads[1:], strict=True))  # the first visit loads modules
+    return p, seed, *load
+
+
+def headline(browser, server):
+    """Taking turns, so that a slow spell of the machine hits both. The first visit loads modules."""
+    with baseline_server() as plain:
+        visits = [[visit(browser, each, turn) for each in (server, plain)] for turn in range(TURNS)]
+    table("In the browser", "Work", "minnorm", "Baseline", "Ratio")
+    names = "Move p", "New seed", "First plot of a new visitor", "Server CPU for a new visitor"
+    for name, own, theirs in zip(names, *np.median(visits[1:], axis=0), strict=True):
+        row(name, ms(own), ms(theirs), times(theirs / own))
 
 
 def controls(browser, server):
@@ -116,13 +126,6 @@ def files(browser, server):
 
 
 def run():
-    with chromium() as browser:
-        with baseline_server() as server:
-            baseline = headline(browser, server)
-        with Server.minnorm() as server:
-            table("In the browser", "Work", "minnorm", "Baseline", "Ratio")
-            names = "Move p", "New seed", "First plot of a new visitor", "Server CPU for a new visitor"
-            for name, own, theirs in zip(names, headline(browser, server), baseline, strict=True):
-                row(name, ms(own), ms(theirs), times(theirs / own))
-            for part in (controls, views, files):
-                part(browser, server)
+    with chromium() as browser, Server.minnorm() as server:
+        for part in (headline, controls, views, files):
+            part(browser, server)

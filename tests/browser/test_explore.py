@@ -57,6 +57,7 @@ def test_sliders_by_keyboard_and_mouse(visit):
     page = visit()
     page.slider("Parameters p").press("ArrowRight")
     shows(page, DEFAULT.changed(p=74))
+    expect(page.tab.locator(".tools math").first).to_have_text("f74")
     page.click("Parameters p, infinite")
     page.sees("In the limit")
     page.click("Parameters p, infinite")
