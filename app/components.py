@@ -100,12 +100,15 @@ async def _write(socket: Any, message: Any) -> None:
     """All frames at once. Bokeh would let every other page have a turn between each two."""
     frames = [message.header_json, message.metadata_json, message.content_json]
     frames += [part for buffer in message.buffers for part in (json.dumps(buffer.ref), buffer.to_bytes())]
-    with await socket.write_lock.acquire(), suppress(WebSocketClosedError):
+    with await socket.write_lock.acquire():
         if (stream := socket.ws_connection) and not stream.is_closing():
-            stream.set_nodelay(False)  # gathers the frames into few packets
-            written = [stream.write_message(frame, isinstance(frame, bytes)) for frame in frames]
-            stream.set_nodelay(True)
-            await asyncio.gather(*written)
+            written = []
+            with suppress(WebSocketClosedError):  # a page can close between any two frames
+                stream.set_nodelay(False)  # gathers the frames into few packets
+                for frame in frames:
+                    written.append(stream.write_message(frame, isinstance(frame, bytes)))
+                stream.set_nodelay(True)
+            await asyncio.gather(*written, return_exceptions=True)
 
 
 class _Component(JSComponent):

@@ -28,6 +28,8 @@ def test_the_controls_work_in_a_cell(browser, tmp_path):
     env = {"JUPYTER_TOKEN": "test", "HOME": str(tmp_path), "PATH": f"{programs}:{os.environ['PATH']}"}
     with Server(command, port, "/notebooks/a.ipynb?token=test", env=env, cwd=tmp_path) as jupyter:
         page = Page(browser, jupyter.url)
+        # Before the kernel has a name, running a cell asks which one to use.
+        expect(page.tab.locator(".jp-Toolbar-kernelName")).to_contain_text("Python")
         page.tab.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
         page.tab.locator(".cm-content").first.press("Control+Enter")
         expect(page.slider("Samples n")).to_be_visible(timeout=90_000)

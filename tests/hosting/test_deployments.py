@@ -119,6 +119,18 @@ def test_a_held_key_ends_on_its_last_value_while_others_work(visit, hosted):
     assert run(flood()) < 250  # most of the 500 were never computed
 
 
+def test_pages_that_vanish_during_a_reply_leave_no_traceback(hosted):
+    async def vanish():
+        for p in range(200, 210):
+            student = await Student().join(hosted.url)
+            student.set("p", p)
+            student.socket.protocol.stream.close()
+        await (await Student().join(hosted.url)).move_p(50)
+
+    run(vanish())
+    assert "Traceback" not in hosted.output()
+
+
 def test_simultaneous_visitors_see_their_own_results(visit):
     pages = [visit() for _ in range(4)]
     for seed, page in enumerate(pages):
