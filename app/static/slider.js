@@ -31,16 +31,21 @@ export function render({ model, el }) {
   const [title, tip, typed, infinity, range, pivot] = ["label", ".tip", "[type=text]", "button", "#range", "i"].map(
     (name) => el.querySelector(name),
   )
-  const send = (value) => model.send_msg(JSON.stringify({ value: `${value}`.slice(0, 100) }))
   const moves = paced((value) => (value === model.value ? moves.answered() : (model.value = value)), 500)
   const current = () => moves.waiting ?? model.value
+  const send = (value) => {
+    moves.waiting = undefined // it is older, and must not arrive later
+    model.send_msg(JSON.stringify({ value: `${value}`.slice(0, 100) }))
+  }
+  let typing = false // a late answer from the server must not wipe what is being typed
   const show = () => {
     const [spec, value] = [model.spec, current()]
     const position = spec.infinite ? 1 : Math.min(1, track(spec).position(value))
     range.value = position
     range.style.setProperty("--filled", `${100 * position}%`)
-    typed.value = spec.infinite ? "∞" : value > 0 && value < 1e-3 ? value.toExponential() : value
-    range.setAttribute("aria-valuetext", typed.value)
+    const text = spec.infinite ? "∞" : value > 0 && value < 1e-3 ? value.toExponential() : value
+    if (!typing) typed.value = text
+    range.setAttribute("aria-valuetext", text)
   }
   const draw = () => {
     const { spec, label } = model
@@ -68,7 +73,10 @@ export function render({ model, el }) {
     event.preventDefault()
     set(track(model.spec).next(current(), KEYS[event.key]))
   })
+  typed.addEventListener("input", () => (typing = true))
+  typed.addEventListener("blur", () => ((typing = false), show()))
   typed.addEventListener("change", () => {
+    typing = false
     send(typed.value)
     show() // the server answers with the new value, or with why not
   })

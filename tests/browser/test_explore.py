@@ -81,6 +81,20 @@ def test_a_slider_waits_for_an_answer_and_then_sends_its_newest_value(visit):
     assert re.findall(r'"attr":"value","new":(\d+)', page.tab.evaluate("sent.join()")) == ["74", "103"]
 
 
+def test_a_typed_value_outlives_older_moves_and_late_answers(visit):
+    page = visit()
+    shows(page, DEFAULT)
+    box = page.tab.get_by_role("textbox", name="Parameters p")
+    box.fill("120")
+    press = "el.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowUp'}))"
+    page.slider("Samples n").evaluate(f"(el) => {press}")  # the answer redraws the track of p
+    shows(page, DEFAULT.changed(n=36))
+    expect(box).to_have_value("120")
+    enter = "el.parentNode.querySelector('[type=text]').dispatchEvent(new Event('change'))"
+    page.slider("Parameters p").evaluate(f"(el) => [{press}, {press}, {enter}]")
+    shows(page, DEFAULT.changed(n=36, p=120))
+
+
 def test_click_hover_and_zoom(visit):
     page = visit()
     shows(page, DEFAULT)
