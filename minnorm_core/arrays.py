@@ -65,4 +65,5 @@ def chunks(count: int, width: int, budget: int) -> Iterator[slice]:
 
 
 def _is_real(value: object) -> bool:
+    # int and float come first because the abstract class is slow to check.
     return isinstance(value, (int, float, Real)) and not isinstance(value, bool)

@@ -14,6 +14,7 @@ from .domains.grid import Grid, round_up
 from .errors import InputError
 from .formula import Formula
 from .interpolant import TOLERANCE, Interpolant
+from .linalg.probing import squares
 from .quadrature import Function, Quadrature, Rule, call
 from .targets import Target
 
@@ -126,7 +127,7 @@ class ErrorNorm:
         unit, rough = self._magnitude or 1, np.empty(c.shape, precision)
         with np.errstate(over="ignore", invalid="ignore"):  # such a row is measured again below
             np.multiply(c, 1 / unit, out=rough)
-            sizes = unit * np.sqrt(1.0 + np.einsum("ij,ij->i", rough, rough), dtype=float)
+            sizes = unit * np.sqrt(1.0 + squares(rough), dtype=float)
             runs, places = zip(*self._worst_places(rough, p, unit), strict=True)
         near = np.vstack(places)
         design, target = self.basis.values(near, c.shape[1]), call(self.target, near)

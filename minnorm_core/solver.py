@@ -17,6 +17,7 @@ from .errors import InputError, PrecisionError
 from .extended import exact_fits, within_reach
 from .interpolant import TOLERANCE, Interpolant, resolved
 from .limit import kernel_fit
+from .linalg.probing import squares
 from .samples import Samples, require_basis
 from .tuning import one_thread
 from .weights import Weight
@@ -126,7 +127,7 @@ class Design:
 
     def uncertainty(self, block: linalg.Solutions) -> Array:
         """The largest rounding error in each fit's values; infinite where it is over 1% of the fit."""
-        size = np.sqrt(np.einsum("ij,ij->i", block.coefficients, block.coefficients))
+        size = np.sqrt(squares(block.coefficients))
         size = np.maximum(size, EXACT_FIT * self._root_measure / TOLERANCE)  # f = 0 is an answer
         largest = block.uncertainty * self._peaks[block.p.start - 1 : block.p.stop - 1]
         return np.where(block.uncertainty <= TOLERANCE * size, largest, np.inf)

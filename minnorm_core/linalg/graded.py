@@ -4,6 +4,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from ..arrays import Array
+from .probing import squares
 
 PANEL = 32  # columns per block reflector
 
@@ -17,7 +18,7 @@ class GradedQR:
 
     def __init__(self, B: Array, pivot: bool = True) -> None:
         self.rank = rank = B.shape[1]
-        self._rows = np.argsort(-np.einsum("ij,ij->i", B, B), kind="stable")
+        self._rows = np.argsort(-squares(B), kind="stable")
         self.columns = np.arange(rank)
         if pivot:  # the small rows cannot change the choice, and pivoted QR is slow
             top = B[self._rows[: 2 * rank]]

@@ -73,7 +73,7 @@ class GrowingQR:
         amounts = Zt @ t
         self._to_c, self._unabsorbed = np.hstack([self._to_c, V * scale]), V
         c = (t[:, 0] - np.cumsum(amounts[:, :1] * Zt, axis=0)) @ self._to_c
-        c[:, old:] *= _lower(count)
+        c[:, old:] *= np.tri(count)  # each solution has only the modes up to its own
         last = t - Zt.T @ amounts
         return Run(c, last.T @ self._to_c, last.T @ t, amounts[::-1], sizes[::-1])
 
@@ -98,7 +98,7 @@ class GrowingQR:
             amounts[count - 1 :] = 0  # that step would lead back to the run before
         c = (steps_back(count, k) * amounts[:, 0]) @ null
         c += last[0]
-        c[:, old:] *= _lower(count)
+        c[:, old:] *= np.tri(count)  # each solution has only the modes up to its own
         return Run(c, last, t.T @ t, amounts, squares(null))
 
     def _append(self, rows: Array, scale: Array) -> Array:
@@ -132,11 +132,6 @@ class GrowingQR:
 def steps_back(count: int, vectors: int) -> Array:
     """Row i marks the null vectors that lead back from the last solution of a run to its i-th."""
     return np.tri(count, vectors, -1)[::-1].copy()
-
-
-def _lower(count: int) -> Array:
-    """Row i marks the new modes that a run's i-th solution has."""
-    return steps_back(LONGEST_RUN + 1, LONGEST_RUN)[-2::-1][:count, :count]
 
 
 def _root(gram: Array) -> Array:

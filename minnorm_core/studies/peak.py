@@ -100,8 +100,8 @@ def _fits(problem: Problem, p: Indices, seed: int) -> dict[int, Interpolant | No
     """The fits for these p, in extended precision where float64 fails and that can reach."""
     basis, weight, (X, y), wanted = problem.basis, problem.weight, problem.draw(seed), set(p.tolist())
     fits = {k: f for k, f in enumerate(sweep(basis, weight, X, y, p[-1], problem.ridge), 1) if k in wanted}
-    missing, samples = [k for k, f in fits.items() if f is None], Samples.of(basis, X, y)
-    if missing and within_reach(basis, samples, problem.ridge):
+    missing = [k for k, f in fits.items() if f is None]
+    if missing and within_reach(basis, samples := Samples.of(basis, X, y), problem.ridge):
         (exact,) = exact_fits(basis, [weight], samples, missing[0], missing[-1])
         fits |= {k: exact[k].f for k in missing if k in exact}
     return fits
