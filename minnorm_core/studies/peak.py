@@ -10,7 +10,8 @@ import numpy as np
 from ..arrays import Array, Indices
 from ..errors import InputError
 from ..extended import exact_fits, within_reach
-from ..interpolant import Interpolant, singular_values
+from ..interpolant import Interpolant, resolved, singular_values
+from ..linalg.probing import ROUNDING
 from ..norms import ErrorNorm
 from ..problem import Problem
 from ..samples import Samples
@@ -46,8 +47,9 @@ def anatomy(problem: Problem, seed: int, p_max: int) -> Anatomy:
     for k, f in _fits(problem, p, seed).items():
         norm = training = np.nan
         if f:
-            misfit = design[:, :k] @ f.coefficients - y
-            norm, training = f.norm, 0.0 if f.interpolates else np.mean(misfit**2) ** 0.5
+            misfit = np.mean((design[:, :k] @ f.coefficients - y) ** 2) ** 0.5
+            rounding = ROUNDING * float(np.linalg.norm(f.coefficients))  # in evaluating f at a sample
+            norm, training = f.norm, 0.0 if f.interpolates else resolved(misfit, rounding)
         rows.append([singular_values(basis, X, k)[-1], norm, training])
     return Anatomy(p, *np.array(rows).T)
 

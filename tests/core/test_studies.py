@@ -199,6 +199,13 @@ def test_the_peak():
     assert none[34] > 100 and all(curve[34] < 0.5 for curve in ridged)
 
 
+def test_a_training_error_lost_in_rounding_is_withheld():
+    found = studies.anatomy(problem(n=205), 9, 205)
+    known = found.training_error[np.isfinite(found.training_error)]
+    assert np.isfinite(found.norm[-1]) and np.isnan(found.training_error[-2])
+    assert len(known) > 30 and (known[1:] <= 1.01 * known[:-1]).all()  # as least squares must
+
+
 def test_bias_and_variance_reach_a_peak_that_float64_cannot():
     crowded, seeds = problem(q=2, n=105), range(3)
     found = studies.bias_variance(crowded, 120, seeds)
