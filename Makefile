@@ -6,7 +6,9 @@ export PATH := $(PATH):/usr/sbin
 # $(call need,program,Debian package): install it if it is missing and this is root.
 need = command -v $(1) >/dev/null || { test "$$(id -u)" = 0 && apt-get update -qq && apt-get install -y -qq $(2) >/dev/null; }
 
-.PHONY: run test test-image bench browser lock
+is_recent = $(1) -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null
+
+.PHONY: run test test-image bench browser lock venv
 
 run: .venv/installed
 	$(BIN)/minnorm serve --port $(PORT)
@@ -31,16 +33,22 @@ browser: .venv/dev-installed
 	@$(call need,chromium,chromium) || $(BIN)/playwright install --with-deps chromium
 
 lock: .venv/dev-installed
-	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.11 \
+	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.15 \
 		--no-header --no-annotate -o requirements.lock
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# A .venv that an older Python made is replaced, and only once a newer one is at hand.
+venv:
+	@$(call is_recent,$(BIN)/python) || { $(call is_recent,$(PYTHON)) || { \
+		echo "minnorm needs Python 3.15 or later, and $(PYTHON) is $$($(PYTHON) --version 2>&1)."; \
+		echo "Install it, or name it: make run PYTHON=python3.15"; exit 1; }; \
+		$(PYTHON) -m venv --clear .venv || { rm -rf .venv; exit 1; }; }
 
-.venv/installed: pyproject.toml requirements.lock | $(BIN)/python
+.venv/pyvenv.cfg: venv ;
+
+.venv/installed: pyproject.toml requirements.lock .venv/pyvenv.cfg
 	$(BIN)/pip install -q -c requirements.lock -e .
 	touch $@
 
-.venv/dev-installed: pyproject.toml requirements.lock | $(BIN)/python
+.venv/dev-installed: pyproject.toml requirements.lock .venv/pyvenv.cfg
 	$(BIN)/pip install -q -c requirements.lock -e ".[dev]"
 	touch $@ .venv/installed

@@ -4,13 +4,12 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from minnorm_core import Experiment
 
-T = TypeVar("T")
 OVERHEAD = 200  # bytes for any object
 
 
@@ -21,7 +20,7 @@ class Cache:
         self._running: dict[Hashable, Future[Any]] = {}
         self._lock = threading.Lock()
 
-    def peek(self, function: Callable[..., T], *args: Hashable) -> T | None:
+    def peek[T](self, function: Callable[..., T], *args: Hashable) -> T | None:
         """The result if it is ready. Never waits."""
         with self._lock:
             if (function, args) not in self._done:
@@ -29,7 +28,7 @@ class Cache:
             self._done.move_to_end((function, args))
             return self._done[function, args][0]
 
-    def get(self, function: Callable[..., T], *args: Hashable) -> T:
+    def get[T](self, function: Callable[..., T], *args: Hashable) -> T:
         """function(*args), computed in this thread unless another has done it or is doing it."""
         key, mine = (function, args), Future[T]()
         with self._lock:
@@ -47,7 +46,7 @@ class Cache:
                     del self._running[key]
         return future.result()
 
-    def put(self, function: Callable[..., Any], args: tuple[Hashable, ...], value: T) -> T:
+    def put[T](self, function: Callable[..., Any], args: tuple[Hashable, ...], value: T) -> T:
         key = function, args
         size = footprint((args, value), set())
         with self._lock:

@@ -189,7 +189,8 @@ def log_limits(*values: ArrayLike, most: float = 1e22) -> tuple[float, float]:
 
 
 def padded(values: ArrayLike, margin: float = 0.05) -> tuple[float, float]:
-    low, high = float(np.min(values)), float(np.max(values))
+    values = np.asarray(values, float)
+    low, high = float(values.min()), float(values.max())
     room = margin * (high - low if high - low > 1e-9 * abs(high) else abs(high) or 1)
     return low - room, high + room
 

@@ -37,7 +37,7 @@ class Config(Settings):
     max_studies: int = setting(48, Number(1, 1000, whole=True))
 
     @classmethod
-    def from_environment(cls) -> "Config":
+    def from_environment(cls) -> Config:
         given = {}
         for name, kind in cls.kinds().items():
             variable = f"MINNORM_{name.upper()}"

@@ -48,7 +48,7 @@ class Dashboard(pn.viewable.Viewer):
         state.follow(self._sync)
 
     @classmethod
-    def from_link(cls, given: dict[str, str]) -> "Dashboard":
+    def from_link(cls, given: dict[str, str]) -> Dashboard:
         setup, problems = url.restore(given)
         state = State(setup=setup)
         # A short link to a lesson leaves the settings to it.

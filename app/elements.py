@@ -45,7 +45,7 @@ class Layout:
     look: Look
 
     @classmethod
-    def of(cls, chart: Chart, look: Look) -> "Layout":
+    def of(cls, chart: Chart, look: Look) -> Layout:
         read = (name for m in chart.marks if m.style.kind == "readings" for name in list(m.data)[2:])
         log = tuple(axis.log for axis in (chart.x, chart.y) if axis)
         return cls(tuple(m.style for m in chart.marks), tuple(read), log, chart.gesture, look)

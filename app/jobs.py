@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import panel as pn
 from threadpoolctl import threadpool_limits
@@ -17,7 +17,6 @@ from .components import is_served, on_page
 from .config import CONFIG
 from .store import CACHE
 
-T = TypeVar("T")
 log = logging.getLogger("minnorm")
 BUSY = "The server has too much work queued. Change any control to try again."
 BACKLOG = 0.01  # seconds; a request that follows another so closely was waiting behind it
@@ -31,7 +30,7 @@ class Lane:
     def __init__(self, threads: int) -> None:
         self._pool, self._room = ThreadPoolExecutor(threads, "minnorm"), threading.Semaphore(CONFIG.max_jobs)
 
-    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+    def submit[T](self, function: Callable[..., T], *args: Any) -> Future[T]:
         if not self._room.acquire(blocking=False):
             refused = Future[T]()
             refused.set_exception(InputError(BUSY))
@@ -46,7 +45,7 @@ INSTANT, QUICK, SLOW, HEAVY = Lane(1), Lane(1), Lane(1), Lane(2)
 WAITING = Lane(64)  # for jobs that only wait for a worker process
 
 
-class Latest(Generic[T]):
+class Latest[T]:
     """One page's stream of requests for one result.
 
     At most one job runs. When it ends its result is shown, so that plots follow a drag, and then

@@ -3,11 +3,9 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
-from typing import Any, TypeVar
+from typing import Any
 
 from minnorm_core.studies import Workers
-
-T = TypeVar("T")
 
 
 class Pool(Executor):
@@ -25,7 +23,7 @@ class Pool(Executor):
         for _ in range(self._ready):
             self._workers.submit(int)
 
-    def submit(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+    def submit[T](self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         if self._workers is None:
             done = Future[T]()
             done.set_result(function(*args, **kwargs))

@@ -36,7 +36,7 @@ def load(text: str | bytes) -> Setup:
         return replace(setup, experiment=_with_table(setup.experiment, record["table"]), pinned=pinned)
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         raise InputError("This is not an experiment saved by minnorm, or it is damaged.") from None
 
 

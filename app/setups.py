@@ -30,13 +30,13 @@ class Setup:
     def value(self, name: str) -> Any:
         return getattr(self.display if name in Display.kinds() else self.experiment, name)
 
-    def changed(self, **changes: Any) -> "Setup":
+    def changed(self, **changes: Any) -> Setup:
         shown = {name: changes.pop(name) for name in Display.kinds() if name in changes}
         pinned = changes.pop("pinned", self.pinned)
         experiment = self.experiment.changed(**changes) if changes else self.experiment
         return Setup(experiment, self.display.changed(**shown) if shown else self.display, pinned)
 
-    def read(self, texts: Mapping[str, str]) -> tuple["Setup", list[str]]:
+    def read(self, texts: Mapping[str, str]) -> tuple[Setup, list[str]]:
         """This set-up with every valid value applied, and why the others were not."""
         setup, problems = self, []
         for name, kind in (Experiment.kinds() | Display.kinds()).items():

@@ -153,7 +153,7 @@ class Surface:
         return len(self.axes) < self.d
 
     @property
-    def unturned(self) -> "Surface":
+    def unturned(self) -> Surface:
         """The same slice for every way of looking at it."""
         return replace(self, projection=Map()) if isinstance(self.projection, Globe) else self
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import wait
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import panel as pn
 
@@ -18,7 +18,6 @@ from .jobs import BUSY, explanation
 from .pools import STUDIES
 from .store import CACHE
 
-T = TypeVar("T")
 Compute = Callable[[Any, Progress[Any]], Any]  # (job, progress) -> result
 Key = tuple[Compute, Hashable]
 PAUSE = 0.25  # seconds between partial results
@@ -31,7 +30,7 @@ class Status:
     failure: str = ""
 
 
-def remote(progress: Progress[Any], function: Callable[..., T], *args: Any) -> T:
+def remote[T](progress: Progress[Any], function: Callable[..., T], *args: Any) -> T:
     """function(*args) in a worker, which is withdrawn if the task is abandoned before it starts."""
     future = STUDIES.submit(function, *args)
     try:
@@ -54,7 +53,7 @@ def _outcome(compute: Compute, job: Hashable, progress: Progress[Any]) -> Status
 
 
 class _Task:
-    running: ClassVar[dict[Key, "_Task"]] = {}
+    running: ClassVar[dict[Key, _Task]] = {}
     lock = threading.Lock()
 
     def __init__(self, key: Key) -> None:

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from .errors import InputError
 
-Array = NDArray[np.floating[Any]]
-Indices = NDArray[np.intp]
+type Array = NDArray[np.float64]
+type Indices = NDArray[np.intp]
 EPS = float(np.finfo(float).eps)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from . import samplers, targets
 from .bases import Basis, Fourier, Harmonics, Hermite, Legendre, NTKHarmonics
@@ -13,11 +13,9 @@ from .formula import Formula
 from .quadrature import Function
 from .weights import MixedSobolev, NTKWeight, Sobolev, Weight
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
-class Entry(Generic[T]):
+class Entry[T]:
     """One menu item. The first item of a table that applies to a basis is its default."""
 
     label: str
@@ -106,5 +104,5 @@ def bases_on(domain: Domain) -> list[tuple[str, int]]:
     return found
 
 
-def applicable(table: Mapping[str, Entry[T]], basis: Basis) -> dict[str, Entry[T]]:
+def applicable[T](table: Mapping[str, Entry[T]], basis: Basis) -> dict[str, Entry[T]]:
     return {name: entry for name, entry in table.items() if entry.applies(basis)}

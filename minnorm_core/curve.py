@@ -111,11 +111,11 @@ def _plateau(
 
 
 def _fill(curves: list[ErrorCurve], weights: Sequence[Weight], samples: Samples, norm: ErrorNorm) -> None:
-    withheld = np.flatnonzero(np.isnan([curve.error for curve in curves]).any(axis=0)) + 1
+    withheld = np.flatnonzero(np.isnan(np.array([curve.error for curve in curves])).any(axis=0)) + 1
     if not len(withheld):
         return
     for curve, fits in zip(
-        curves, exact_fits(norm.basis, weights, samples, withheld[0], withheld[-1]), strict=True
+        curves, exact_fits(norm.basis, weights, samples, int(withheld[0]), int(withheld[-1])), strict=True
     ):
         if fits:
             c = np.array([np.pad(each.f.coefficients, (0, max(fits) - p)) for p, each in fits.items()])

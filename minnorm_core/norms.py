@@ -44,7 +44,7 @@ class ErrorNorm:
         self.rule = Quadrature(basis.domain, target).rule
 
     @classmethod
-    def shared(cls, basis: Basis, target: Function, q: float) -> "ErrorNorm":
+    def shared(cls, basis: Basis, target: Function, q: float) -> ErrorNorm:
         """One that keeps its rules between calls, if the target is known never to change."""
         if isinstance(target, HeldOut):
             return _HeldOutNorm(basis, target, q)

@@ -65,7 +65,7 @@ class Quadrature:
         return points.reshape(*shape, self.domain.d), values.reshape(shape)
 
     @cached_property
-    def _rough(self) -> "_RoughCells":
+    def _rough(self) -> _RoughCells:
         """Search a line once for every size of grid, and split twice where the target bends most."""
         patch, limit = _patch(1), MAX_ROUGH_CELLS[1]
         size = round(LINE_CELLS * self.domain.gaps_per_turn(1))

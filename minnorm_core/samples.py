@@ -29,7 +29,7 @@ class Samples:
     counts: Array
 
     @classmethod
-    def of(cls, basis: Basis, X: ArrayLike, y: ArrayLike) -> "Samples":
+    def of(cls, basis: Basis, X: ArrayLike, y: ArrayLike) -> Samples:
         points = require_basis(basis).domain.points(X)
         distinct, group = basis.domain.distinct(points)
         values = finite_vector(y, len(points), "y")

@@ -111,7 +111,7 @@ class Design:
     p: int
 
     @classmethod
-    def for_sweep(cls, basis: Basis, X: ArrayLike, y: ArrayLike, p_max: int) -> "Design":
+    def for_sweep(cls, basis: Basis, X: ArrayLike, y: ArrayLike, p_max: int) -> Design:
         return cls(basis, Samples.of(basis, X, y), whole_number(p_max, "p_max", 1, MAX_SWEEP))
 
     @cached_property

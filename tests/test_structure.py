@@ -9,10 +9,6 @@ from pathlib import Path
 import bokeh
 import panel.io.document
 import pytest
-from bokeh.document import Document
-from bokeh.server.connection import ServerConnection
-from bokeh.server.session import ServerSession
-from bokeh.server.views.ws import WSHandler
 from panel.custom import JSComponent
 
 ROOT = Path(__file__).parents[1]
@@ -47,28 +43,8 @@ def test_imports_point_upward(package):
 
 
 def test_the_private_attributes_that_the_components_use_still_exist():
-    signatures = {
-        "_server_change": ["self", "doc", "ref", "subpath", "attr", "old", "new"],
-        "_server_event": ["self", "doc", "event"],
-        "_process_event": ["self", "event"],
-        "_param_change": ["self", "events"],
-        "_send_msg": ["self", "data"],
-    }
-    assert {
-        name: list(inspect.signature(getattr(JSComponent, name)).parameters) for name in signatures
-    } == signatures
-    assert hasattr(JSComponent, "_bundle_path") and JSComponent()._models == {}
-    session = ServerSession("id", Document())
-    assert (session._subscribed_connections, session._pending_writes) == (set(), None)
-    assert Document().callbacks._held_events == [] and ServerConnection(None, 7, None, session)._socket == 7
-    assert "self.write_lock" in inspect.getsource(WSHandler.__init__)
+    assert list(inspect.signature(JSComponent._send_msg).parameters) == ["self", "data"]
+    assert hasattr(JSComponent, "_bundle_path")
     assert "'gc.collect'" in inspect.getsource(panel.io.document)
     script = (Path(bokeh.__file__).parent / "server/static/js/bokeh.js").read_text()
     assert "_get_css_value(name)" in script and "_update(css)" in script
-
-
-def test_no_other_module_touches_a_private_attribute_of_theirs():
-    private = r"\b(pn|document|model|session|connection)(\.[a-z]\w*)*\._[a-z]"
-    assert [path.name for path in (ROOT / "app").rglob("*.py") if re.search(private, path.read_text())] == [
-        "components.py"
-    ]

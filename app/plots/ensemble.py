@@ -28,7 +28,7 @@ class Statistics:
     withheld: int  # draws with any value missing
 
     @classmethod
-    def of(cls, ensemble: Ensemble, orders: tuple[Order, ...]) -> "Statistics":
+    def of(cls, ensemble: Ensemble, orders: tuple[Order, ...]) -> Statistics:
         tables = (ensemble.mean, ensemble.median, *map(ensemble.quantile, LEVELS))
         mean, median, low, high = (dict(zip(orders, table, strict=True)) for table in tables)
         return cls(

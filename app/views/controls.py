@@ -80,10 +80,11 @@ class Controls(pn.viewable.Viewer):
 
     def _moved(self, name: str, event: Any) -> None:
         if not self._syncing:
-            self._controls[name].heard += 1
-            self._state.change(**{name: event.new})
-            if self._state.setup.value(name) != event.new:  # refused
-                self._sync()
+            with pn.io.hold():
+                self._controls[name].heard += 1
+                self._state.change(**{name: event.new})
+                if self._state.setup.value(name) != event.new:  # refused
+                    self._sync()
 
 
 def _invites(setup: Setup) -> bool:

@@ -64,7 +64,7 @@ class Fourier(Basis):
 
         if self.d == 1:
             return lambda c: fft.irfft(amplitudes(c, size // 2 + 1), norm="forward")
-        top = np.abs(k).max()
+        top = int(np.abs(k).max())
         rows = _waves(grid.axes[0], top + 1).conj().view(float).astype(dtype)
         columns = _signed_waves(grid.axes[1], top).T.astype(pair)
 

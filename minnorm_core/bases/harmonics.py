@@ -115,7 +115,7 @@ def _harmonics(X: Array, degree: Indices) -> Array:
         waves = np.where(slot[:, None], np.sin(angle), np.cos(angle))
         return waves / np.sqrt(np.where(degree, np.pi, 2 * np.pi))[:, None]
     radius = np.linalg.norm(X[:, :-1], axis=1)
-    order = _first_degrees(d - 1, itertools.count(), slot.max() + 1)
+    order = _first_degrees(d - 1, itertools.count(), int(slot.max()) + 1)
     equator = _harmonics(X[:, :-1] / np.where(radius, radius, 1)[:, None], order)
     out = np.empty((len(degree), len(X)))
     bounds = np.searchsorted(degree, np.arange(degree[-1] + 2))

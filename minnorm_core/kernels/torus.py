@@ -72,7 +72,7 @@ class MixedKernel(Kernel):
 
         return Split(
             line[2 * np.abs(frequency)].prod(axis=1),
-            lambda X, Z: _outside_cube(map(factors, X.T, Z.T)),
+            lambda X, Z: _outside_cube(map(factors, X.T, Z.T, strict=True)),
             ewald.table.error,
         )
 

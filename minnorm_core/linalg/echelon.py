@@ -30,7 +30,7 @@ class Echelon:
     magnitude: float  # of the largest entry of A
 
     @classmethod
-    def of(cls, A: Array, y: Array, pivots: Indices | None = None) -> "Echelon":
+    def of(cls, A: Array, y: Array, pivots: Indices | None = None) -> Echelon:
         """Factor A. The `pivots` are measured unless they are given."""
         n, P = A.shape
         measured = pivots is None

@@ -7,21 +7,20 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ..arrays import Indices
 
-T = TypeVar("T")
 # Called after each part with the share that is done and a function that gives the result so far.
 # It may raise to stop the study.
-Progress = Callable[[float, Callable[[], T]], object]
+type Progress[T] = Callable[[float, Callable[[], T]], object]
 AHEAD = 64  # parts waiting on an executor, unless it has an `ahead` of its own
 
 
-def in_order(function: Callable[[Any], T], parts: Iterable[Any], executor: Executor | None) -> Iterator[T]:
+def in_order[T](function: Callable[[Any], T], parts: Iterable[Any], executor: Executor | None) -> Iterator[T]:
     """map(function, parts). Only a few parts are queued at a time, and closing it cancels them."""
     if executor is None:
         yield from map(function, parts)
@@ -39,7 +38,7 @@ def in_order(function: Callable[[Any], T], parts: Iterable[Any], executor: Execu
             future.cancel()
 
 
-def gather(
+def gather[T](
     results: Iterator[T], count: int, summarise: Callable[[list[T]], Any], progress: Progress[Any] | None
 ) -> Any:
     """summarise(all results), reporting each step on the way."""

@@ -45,7 +45,7 @@ def eventually(check, seconds=30):
     while True:
         try:
             return check()
-        except (AssertionError, IndexError, OSError):
+        except AssertionError, IndexError, OSError:
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.05)

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import psutil
@@ -13,6 +14,8 @@ from minnorm_core import Experiment
 from ..browser.driver import ROOT, Server, free_port
 from ..browser.expected import shows
 
+# Debian 12 has no Python 3.15, so the base gets a copy of this one, and the libraries that it links to.
+PYTHON_NEEDS = "libssl3,libsqlite3-0,libffi8,libbz2-1.0,liblzma5,libreadline8,libexpat1,libuuid1,zlib1g"
 CERTIFICATES = "etc/ssl/certs/ca-certificates.crt"
 # In a mount namespace of its own, so that nothing outlives the process.
 ENTER = """root=$1 user=$2; shift 2
@@ -30,12 +33,15 @@ def test_the_image_serves_the_dashboard(visit, tmp_path):
 
     debian = tmp_path / "debian"
     subprocess.run(
-        ["debootstrap", "--variant=minbase", "--include=python3,python3-venv", "bookworm", debian], check=True
+        ["debootstrap", "--variant=minbase", f"--include={PYTHON_NEEDS}", "bookworm", debian], check=True
     )
+    shutil.copytree(sys.base_prefix, debian / "usr/local", symlinks=True, dirs_exist_ok=True)
     shutil.copy(f"/{CERTIFICATES}", debian / CERTIFICATES)  # a proxy's authority, if this machine trusts one
     base = buildah("from", "scratch")
     buildah("add", base, debian, "/")
-    buildah("config", "--env", f"PIP_CERT=/{CERTIFICATES}", "--env", "PATH=/usr/bin:/bin", base)
+    buildah(
+        "config", "--env", f"PIP_CERT=/{CERTIFICATES}", "--env", "PATH=/usr/local/bin:/usr/bin:/bin", base
+    )
     buildah("commit", "--rm", base, "base")
     buildah("build", "--format", "docker", "--build-arg", "BASE=localhost/base", "-t", "minnorm", ROOT)
 
