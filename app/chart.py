@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minnorm_core.arrays import Array
+from minnorm_core.support.arrays import Array
 
 from .markup import plain
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from minnorm_core.experiment import MAX_N, MAX_P
-from minnorm_core.settings import Kind, Number, Settings, setting
+from minnorm_core.support.settings import Kind, Number, Settings, setting
 
 # In a wheel the assets lie inside this package, and in a checkout beside it.
 ASSETS = next(

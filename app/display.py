@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from minnorm_core import Experiment
-from minnorm_core.settings import Choice, Choices, Number, Settings, setting
+from minnorm_core.support.settings import Choice, Choices, Number, Settings, setting
 
 from .config import MAX_DRAWS, Text
 from .theme import Look

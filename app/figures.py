@@ -7,7 +7,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from minnorm_core import Experiment, InputError, studies
-from minnorm_core.arrays import whole_number
+from minnorm_core.support.arrays import whole_number
 
 from . import store
 from .chart import Figure

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from minnorm_core import InputError
-from minnorm_core.settings import Choices
+from minnorm_core.support.settings import Choices
 
 from . import url
 from .config import ASSETS, CONFIG

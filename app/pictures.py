@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from minnorm_core import Experiment, Interpolant, PrecisionError, studies
-from minnorm_core.arrays import Array, Indices
 from minnorm_core.domains import Grid
 from minnorm_core.domains.grid import round_up
-from minnorm_core.extended import ExactFit
-from minnorm_core.interpolant import condition_number
-from minnorm_core.quadrature import Function, call
+from minnorm_core.fitting.extended import ExactFit
+from minnorm_core.fitting.interpolant import condition_number
+from minnorm_core.measure.rule import Function, call
+from minnorm_core.support.arrays import Array, Indices
 
 from . import store
 from .store import CACHE, Fit, Scene, without

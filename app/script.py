@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from minnorm_core import Experiment
-from minnorm_core.arrays import Array
+from minnorm_core.support.arrays import Array
 
 from .store import curve_length
 

@@ -7,7 +7,7 @@ from typing import Any
 import param
 
 from minnorm_core import Experiment, InputError
-from minnorm_core.quadrature import call
+from minnorm_core.measure.rule import call
 
 from .display import Display
 from .setups import Setup

@@ -7,10 +7,10 @@ import numpy as np
 
 import minnorm_core as mn
 from minnorm_core import ErrorCurve, Experiment, Interpolant, Weight
-from minnorm_core.arrays import Array
 from minnorm_core.domains import Hole, Pair
-from minnorm_core.extended import ExactFit, within_reach
-from minnorm_core.samples import Samples
+from minnorm_core.fitting.extended import ExactFit, within_reach
+from minnorm_core.fitting.samples import Samples
+from minnorm_core.support.arrays import Array
 
 from . import pools
 from .cache import Cache

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from minnorm_core import Experiment, InputError, PrecisionError, Torus, samplers, studies
-from minnorm_core.arrays import Array
 from minnorm_core.studies.tasks import Progress
+from minnorm_core.support.arrays import Array
 
 from . import store
 from .chart import Figure

@@ -8,11 +8,11 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_array
 
-from minnorm_core.arrays import Array
 from minnorm_core.domains import Domain, Grid, Sphere, Torus
 from minnorm_core.domains.grid import product
 from minnorm_core.domains.sphere import from_angles, normalised
 from minnorm_core.domains.torus import wrap
+from minnorm_core.support.arrays import Array
 
 from .display import Display
 

@@ -2,16 +2,16 @@
 
 from . import catalog, samplers, studies, targets
 from .bases import Basis, Fourier, Harmonics, Hermite, Legendre, Modes, NTKHarmonics
-from .curve import ErrorCurve, error_curve, error_curves
-from .dataset import DataProblem, Dataset
 from .domains import Domain, Interval, Line, Sphere, Torus
-from .errors import InputError, PrecisionError
 from .experiment import Experiment
+from .fitting.interpolant import Interpolant
+from .fitting.solver import fit, sampling_number, sweep
 from .formula import Formula
-from .interpolant import Interpolant
-from .norms import error_norm
+from .measure.curve import ErrorCurve, error_curve, error_curves
+from .measure.norms import error_norm
 from .problem import Problem
-from .solver import fit, sampling_number, sweep
+from .support.errors import InputError, PrecisionError
+from .tables.dataset import DataProblem, Dataset
 from .weights import CustomWeight, MixedSobolev, NTKWeight, Sobolev, Weight
 
 __all__ = [

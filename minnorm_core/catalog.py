@@ -8,9 +8,9 @@ from typing import Any
 from . import samplers, targets
 from .bases import Basis, Fourier, Harmonics, Hermite, Legendre, NTKHarmonics
 from .domains import Domain, Line, Sphere, Torus
-from .errors import InputError
 from .formula import Formula
-from .quadrature import Function
+from .measure.rule import Function
+from .support.errors import InputError
 from .weights import MixedSobolev, NTKWeight, Sobolev, Weight
 
 

@@ -7,11 +7,11 @@ from typing import Any, Self
 
 from . import catalog
 from .bases import Basis
-from .dataset import DataProblem, Dataset
-from .errors import InputError
 from .formula import Formula
 from .problem import Problem
-from .settings import Choice, Kind, Number, Numbers, Settings, setting
+from .support.errors import InputError
+from .support.settings import Choice, Kind, Number, Numbers, Settings, setting
+from .tables.dataset import DataProblem, Dataset
 
 MENUS: dict[str, Any] = {"weight": catalog.WEIGHTS, "target": catalog.TARGETS, "sampler": catalog.SAMPLERS}
 MAX_N = 500

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from simpleeval import SimpleEval
 
-from .arrays import Array
-from .errors import InputError
+from .support.arrays import Array
+from .support.errors import InputError
 
 MAX_LENGTH = 200
 MAX_OPERATIONS = 40

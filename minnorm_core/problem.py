@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import samplers
-from .arrays import Array, real_number, whole_number
 from .bases import Basis
-from .curve import ErrorCurve, error_curves
-from .interpolant import Interpolant
-from .norms import error_norm
-from .quadrature import Function, call
-from .solver import fit
+from .fitting.interpolant import Interpolant
+from .fitting.solver import Design, fit
+from .measure.curve import ErrorCurve, Errors, error_curves, errors
+from .measure.norms import ErrorNorm, error_norm
+from .measure.rule import Function, call
+from .support.arrays import Array, real_number, whole_number
 from .weights import Weight
 
 MAX_N = 100_000
@@ -38,7 +38,7 @@ class Problem:
         real_number(self.noise, "noise", 0, 1e100)
 
     def points(self, seed: int) -> Array:
-        return self.basis.domain.points(self.sampler(self.basis.domain, self.n, self.generator(seed)))
+        return self.basis.domain.sites(self.sampler(self.basis.domain, self.n, self.generator(seed)))
 
     def draw(self, seed: int) -> tuple[Array, Array]:
         """The samples X and their values y."""
@@ -56,6 +56,12 @@ class Problem:
         X, y = self.draw(seed)
         return error_curves(self.basis, weights, X, y, self.truth(seed), p_max, self.q, self.ridge, extended)
 
+    def errors(self, weights: Sequence[Weight], p_max: int, seed: int, extended: bool = False) -> Errors:
+        """The same curves as one table, with no plateau."""
+        design = Design.for_sweep(self.basis, *self.draw(seed), p_max)
+        norm = ErrorNorm.shared(self.basis, self.truth(seed), self.q)
+        return errors(design, norm, weights, self.ridge, extended)
+
     def error(self, f: Interpolant, seed: int) -> float:
         return error_norm(f, self.truth(seed), self.q)
 
@@ -67,4 +73,4 @@ class Problem:
         return call(self.target, X)
 
     def generator(self, seed: int) -> np.random.Generator:
-        return np.random.default_rng(whole_number(seed, "seed", 0, MAX_SEED))
+        return samplers.generator(whole_number(seed, "seed", 0, MAX_SEED))

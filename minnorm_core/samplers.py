@@ -11,15 +11,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import PCG64, Generator
 from scipy.special import ndtri
 
-from .arrays import Array
 from .domains import Domain, Torus
-from .domains.base import kronecker
-from .domains.grid import product
+from .domains.grid import kronecker, product
+from .support.arrays import Array
 
-Sampler = Callable[[Domain, int, Generator], Array]
+type Sampler = Callable[[Domain, int, Generator], Array]
+
+
+def generator(seed: int | list[int]) -> Generator:
+    """The bit generator is named, since NumPy may change its default."""
+    return Generator(PCG64(seed))
 
 
 def uniform(domain: Domain, n: int, rng: Generator) -> Array:
@@ -108,7 +112,7 @@ class Given:
 
 def standard_noise(n: int, seed: int) -> Array:
     """n standard normal values, independent of the points drawn with the same seed."""
-    return ndtri(np.random.default_rng([seed, 1]).random(n) + 2.0**-54)
+    return ndtri(generator([seed, 1]).random(n) + 2.0**-54)
 
 
 def _spiral(n: int, dim: int) -> Array:

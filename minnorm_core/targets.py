@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
 from .domains import Domain, Line, Torus
+from .support.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import kernels
-from .arrays import Array, finite_vector, real_number
 from .bases import Basis, Fourier, Modes, NTKHarmonics
-from .errors import InputError
 from .kernels.base import Pairwise
+from .support.arrays import Array, finite_vector, real_number
+from .support.errors import InputError
 
 MAX_SMOOTHNESS = 20
 MAX_SPREAD = 1e250  # of the weights; beyond it their squares leave float64's range

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from minnorm_core import Basis
-from minnorm_core.arrays import Array
+from minnorm_core.support.arrays import Array
 
 from .. import chart
 from ..chart import Axis, Chart, Figure, Mark

@@ -3,7 +3,7 @@
 import numpy as np
 
 from minnorm_core import Domain
-from minnorm_core.arrays import Array
+from minnorm_core.support.arrays import Array
 
 from .. import chart
 from ..chart import Axis, Chart, Figure

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from minnorm_core import Domain, Experiment
-from minnorm_core.arrays import Array
 from minnorm_core.domains import Hole
+from minnorm_core.support.arrays import Array
 
 from .. import chart
 from ..chart import Axis, Chart, Figure, Mark

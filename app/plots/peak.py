@@ -3,8 +3,8 @@
 import numpy as np
 
 from minnorm_core import Experiment
-from minnorm_core.arrays import Array
 from minnorm_core.studies import Anatomy, BiasVariance
+from minnorm_core.support.arrays import Array
 
 from .. import chart
 from ..chart import Axis, Chart, Figure

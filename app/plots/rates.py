@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from minnorm_core import Experiment, studies
-from minnorm_core.arrays import Array
 from minnorm_core.studies import Rates
+from minnorm_core.support.arrays import Array
 
 from .. import chart
 from ..chart import Axis, Chart, Figure, Mark

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from minnorm_core import Dataset, Domain, InputError, Interval, Sphere, Torus
-from minnorm_core.arrays import Array
 from minnorm_core.domains.sphere import from_angles
+from minnorm_core.support.arrays import Array
 
 from . import values
 from .cells import VALUE, Table

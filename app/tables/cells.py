@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from minnorm_core import InputError
-from minnorm_core.dataset import MAX_ROWS
+from minnorm_core.tables.dataset import MAX_ROWS
 
 from ..config import CONFIG
 

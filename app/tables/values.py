@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from minnorm_core import InputError
-from minnorm_core.arrays import Array
+from minnorm_core.support.arrays import Array
 
 from .cells import Table
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from html import escape
 
 from minnorm_core import InputError
-from minnorm_core.dataset import MAX_HELD_OUT
+from minnorm_core.tables.dataset import MAX_HELD_OUT
 
 from ..components import Message
 from ..config import CONFIG

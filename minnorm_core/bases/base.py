@@ -10,11 +10,11 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..arrays import Array, Indices, chunks
 from ..domains import Domain, Grid
 from ..domains.grid import round_up
+from ..support.arrays import Array, Indices, chunks
 
-Synthesis = Callable[[Array], Array]
+type Synthesis = Callable[[Array], Array]
 MEMORY_BUDGET = 2**21  # entries of a design matrix held at once while evaluating
 
 
@@ -36,12 +36,13 @@ class BlindSpot:
 
 
 class Basis(ABC):
-    """An orthonormal sequence φ_1, φ_2, … in L²(μ).
+    """A sequence φ_1, φ_2, … of linearly independent functions.
 
     A subclass needs `domain`, `modes` and `values`. The other methods have general defaults.
     """
 
     bound: ClassVar[float] = math.inf  # on |φ_k(x)|, for all k and x
+    orthonormal: ClassVar[bool] = False  # in L²(μ); if so, some integrals are spared
 
     @property
     @abstractmethod

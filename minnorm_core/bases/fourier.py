@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 from scipy import fft
 
-from ..arrays import EPS, Array, Indices
 from ..domains import Grid, Torus
+from ..support.arrays import EPS, Array, Indices
 from .base import Basis, Modes, Synthesis, tabulated
 
-Complex = NDArray[np.complex128]
+type Complex = NDArray[np.complex128]
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Fourier(Basis):
 
     d: int = 1
     bound = math.sqrt(2)
+    orthonormal = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "d", self.domain.d)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy.linalg import null_space
 
-from ..arrays import Array, Indices
 from ..domains import Grid, Sphere
+from ..support.arrays import Array, Indices
 from .base import Basis, BlindSpot, Modes, Synthesis, tabulated
 
 
@@ -29,6 +29,7 @@ class Harmonics(Basis):
     """
 
     d: int = 3
+    orthonormal = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "d", self.domain.d)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..arrays import Array, Indices
 from ..domains import Grid, Line
+from ..support.arrays import Array, Indices
 from .base import Basis, Modes, Synthesis, tabulated
 
 RUN = 32  # steps of the recurrence between rescalings
@@ -16,6 +16,8 @@ RUN = 32  # steps of the recurrence between rescalings
 @dataclass(frozen=True)
 class Hermite(Basis):
     """H_k(x) e^(−x²/2) / √(2^k k! √π): the eigenfunctions of −d²/dx² + x², with λ = 2k + 1."""
+
+    orthonormal = True
 
     @property
     def domain(self) -> Line:

@@ -8,14 +8,16 @@ from numpy.typing import DTypeLike
 from scipy import fft
 from scipy.special import legendre_p_all
 
-from ..arrays import Array, Indices, chunks
 from ..domains import Grid, Interval
+from ..support.arrays import Array, Indices, chunks
 from .base import Basis, Modes, Synthesis
 
 
 @dataclass(frozen=True)
 class Legendre(Basis):
     """√(k + 1/2) P_k(x) for k = 0, 1, 2, …"""
+
+    orthonormal = True
 
     @property
     def domain(self) -> Interval:
@@ -29,6 +31,8 @@ class Legendre(Basis):
         return legendre_p_all(p - 1, X[:, 0])[0].T * np.sqrt(np.arange(p) + 0.5)
 
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
+        if not grid.axes:
+            return super().synthesis(grid, p, dtype)
         scale = np.sqrt(np.arange(p) + 0.5, dtype=dtype)
         return lambda c: fft.dct(_cosine_series(c * scale), type=1, n=grid.shape[0])
 

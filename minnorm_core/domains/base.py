@@ -11,9 +11,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from ..arrays import Array, Indices, finite_array
-from ..errors import InputError
-from .grid import Grid
+from ..support.arrays import EPS, Array, Indices, finite_array
+from ..support.errors import InputError
+from .grid import Grid, kronecker
 
 COINCIDENT = 2e-15  # points this close differ only by the rounding of their coordinates
 SCATTERED_POINTS = 4096
@@ -87,6 +87,21 @@ class Domain(ABC):
             raise InputError(f"{name} must have shape (n, {self.d}) on {self.name}, not {array.shape}.")
         return self._admit(array, name)
 
+    def sites(self, X: ArrayLike, name: str = "X") -> Array:
+        """`points`, with those that differ only by the rounding of X as given made equal.
+
+        That rounding is coarse in float32, and far along a period.
+        """
+        points = self.points(X, name)
+        given = np.asarray(X)
+        precision = float(np.finfo(given.dtype).eps) if given.dtype.kind == "f" else EPS
+        slack = 2 * precision * np.abs(given.astype(float).reshape(points.shape)).max(axis=1)
+        return self._snapped(points, slack) if slack.max(initial=0) > COINCIDENT else points
+
+    def confine(self, X: Array) -> Array:
+        """The nearest points of the domain. X has any shape that ends in d."""
+        return X
+
     def mesh_norm(self, X: ArrayLike) -> float:
         """h_X = max_y min_x dist(x, y). Exact up to two dimensions, a lower estimate beyond."""
         return self.largest_hole(X).radius
@@ -96,13 +111,13 @@ class Domain(ABC):
         return self.closest_pair(X).radius
 
     def largest_hole(self, X: ArrayLike) -> Hole:
-        return self._hole(self.distinct(self.points(X))[0])
+        return self._hole(self.distinct(self.sites(X))[0])
 
     def closest_pair(self, X: ArrayLike) -> Pair:
-        return self._pair(self.distinct(self.points(X))[0])
+        return self._pair(self.distinct(self.sites(X))[0])
 
     def geometry(self, X: ArrayLike) -> tuple[Hole, Pair]:
-        X = self.distinct(self.points(X))[0]
+        X = self.distinct(self.sites(X))[0]
         return self._hole(X), self._pair(X)
 
     def nearest(self, X: Array, Z: Array) -> Indices:
@@ -117,19 +132,16 @@ class Domain(ABC):
         first_coordinates = np.sort(X[:, 0] % 1)
         if np.diff(first_coordinates, append=first_coordinates[0] + 1).min() > 4 * COINCIDENT:
             return X, np.arange(len(X))
-        # Exact repeats go first, since m copies of one point would make m² close pairs.
-        unique, labels = np.unique(X, axis=0, return_inverse=True)
-        close = self._tree(unique).query_pairs(COINCIDENT, output_type="ndarray")
-        if len(close):
-            graph = coo_array((np.ones(len(close)), tuple(close.T)), shape=(len(unique),) * 2)
-            labels = connected_components(graph, directed=False)[1][labels]
-        first = np.unique(labels, return_index=True)[1]
-        return X[np.sort(first)], np.argsort(np.argsort(first))[labels]
+        first, group = np.unique(self._leaders(X, np.full(len(X), COINCIDENT / 2)), return_inverse=True)
+        return X[first], group
 
     def spread(self, count: int) -> Array:
         """`count` evenly spread points, the same each time, led by the two extreme ones."""
+        return self.from_cube(self.spread_in_cube(count))
+
+    def spread_in_cube(self, count: int) -> Array:
         corners = np.repeat([[0.0], [1.0]], self.dim, axis=1)
-        return self.from_cube(np.vstack([corners, kronecker(count - 2, self.dim)]))
+        return np.vstack([corners, kronecker(count - 2, self.dim)])
 
     def grid(self, size: int) -> Grid:
         """A quadrature rule with `size` nodes round a full turn; scattered beyond two dimensions."""
@@ -138,6 +150,21 @@ class Domain(ABC):
     def gaps_per_turn(self, n: int) -> float:
         """How many gaps between n even samples a full turn crosses."""
         return float(n ** (1 / self.dim))
+
+    def _snapped(self, X: Array, slack: Array) -> Array:
+        return X[self._leaders(X, slack)]
+
+    def _leaders(self, X: Array, slack: Array) -> Indices:
+        """For each row, the first row that is the same point, if each may be off by its slack."""
+        # Exact repeats go first, since m copies of one point would make m² close pairs.
+        unique, kept, labels = np.unique(X, axis=0, return_index=True, return_inverse=True)
+        slack = slack[kept]
+        i, j = self._tree(unique).query_pairs(2 * slack.max(), output_type="ndarray").T
+        close = self.distance(unique[i], unique[j]) <= slack[i] + slack[j]
+        if close.any():
+            graph = coo_array((np.ones(close.sum()), (i[close], j[close])), shape=(len(unique),) * 2)
+            labels = connected_components(graph, directed=False)[1][labels]
+        return np.unique(labels, return_index=True)[1][labels]
 
     def _hole(self, X: Array) -> Hole:
         exact = self.dim <= 2
@@ -160,21 +187,14 @@ class Domain(ABC):
 
     def _climb_away(self, X: Array) -> Array:
         """Local maxima of the distance to X, by random search from the best of a coarse sample."""
-        tree, rng = self._tree(X), np.random.default_rng(0)
+        tree = self._tree(X)
+        rng = np.random.Generator(np.random.PCG64(0))
         U = kronecker(1024, self.dim)
         for step in np.geomspace(0.25, 1e-3, 16):
             best = U[np.argsort(tree.query(self.from_cube(U))[0])[-8:]]
             trials = best + step * rng.uniform(-1, 1, (16, *best.shape))
             U = np.vstack([best, trials.reshape(-1, self.dim) % 1])
         return self.from_cube(U)
-
-
-def kronecker(count: int, dim: int) -> Array:
-    """A low-discrepancy sequence in [0, 1)^dim: steps by powers of the root of g^(dim+1) = g + 1."""
-    root = 2.0
-    for _ in range(64):
-        root = (1 + root) ** (1 / (dim + 1))
-    return (0.5 + np.outer(np.arange(1, count + 1), root ** -np.arange(1.0, dim + 1))) % 1
 
 
 @lru_cache(maxsize=32)

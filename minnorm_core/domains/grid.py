@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..arrays import Array, Indices
+from ..support.arrays import Array, Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +36,27 @@ class Grid:
         """Each node with its neighbours on a grid three times finer, shape (nodes, k, d)."""
         if not self.axes:
             return self.points[nodes, None]
-        centres = self._coordinates[nodes, None]
+        centres = self.coordinates[nodes, None]
         return self.chart(centres + self._thirds)
 
+    def scattered_in(self, nodes: Indices, count: int) -> Array:
+        """`count` points across the cell of each node, in grid coordinates: (nodes, count, dim).
+
+        Each cell has its own shift, so that no wave or edge can keep step with the points.
+        """
+        dim = len(self.axes)
+        shifts = np.random.Generator(np.random.PCG64(0)).random((len(nodes), 1, dim))
+        offsets = (kronecker(count, dim) + shifts) % 1 - 0.5
+        return self.coordinates[nodes, None] + offsets * self.steps
+
+    def jittered(self) -> Grid:
+        """The same rule with each node moved within its cell."""
+        moved = self.scattered_in(np.arange(len(self.points)), 1)[:, 0]
+        return Grid(self.chart(moved), self.weights)
+
     @cached_property
-    def _coordinates(self) -> Array:
+    def coordinates(self) -> Array:
+        """Of the nodes, on the axes."""
         return product(*self.axes)
 
     @cached_property
@@ -59,6 +75,14 @@ def tensor_grid(
 def product(*axes: Array) -> Array:
     """Every combination of one value from each axis, the last varying fastest."""
     return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
+
+
+def kronecker(count: int, dim: int) -> Array:
+    """A low-discrepancy sequence in [0, 1)^dim: steps by powers of the root of g^(dim+1) = g + 1."""
+    root = 2.0
+    for _ in range(64):
+        root = (1 + root) ** (1 / (dim + 1))
+    return (0.5 + np.outer(np.arange(1, count + 1), root ** -np.arange(1.0, dim + 1))) % 1
 
 
 def polar_axis(steps: int) -> tuple[Array, Array]:

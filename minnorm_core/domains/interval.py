@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import EPS, Array
-from ..errors import InputError
+from ..support.arrays import Array
+from ..support.errors import InputError
 from .grid import Grid, polar_axis, tensor_grid
 from .straight import Straight
+
+OVERSHOOT = 3e-7  # what rescaling to the interval can leave, even in float32
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,14 @@ class Interval(Straight):
     def smooth_coordinates(self, X: Array) -> Array:
         return X
 
+    def confine(self, X: Array) -> Array:
+        return X.clip(-1, 1)
+
     def gaps_per_turn(self, n: int) -> float:
         return 2.0 * n
 
     def _admit(self, X: Array, name: str) -> Array:
-        outside = np.flatnonzero(np.abs(X) > 1 + 4 * EPS)
+        outside = np.flatnonzero(np.abs(X) > 1 + OVERSHOOT)
         if len(outside):
             row = outside[0]
             raise InputError(f"{name} must lie in {self.name}, but row {row} is {X[row, 0]}.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..support.arrays import Array
 from .grid import Grid
 from .straight import Straight
 

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 from scipy.special import betaincinv
 
-from ..arrays import EPS, Array, Indices, whole_number
-from ..errors import InputError
+from ..support.arrays import EPS, Array, Indices, whole_number
+from ..support.errors import InputError
 from .base import COINCIDENT, Domain
 from .grid import Grid, polar_axis, tensor_grid
 
@@ -66,6 +66,9 @@ class Sphere(Domain):
     def smooth_coordinates(self, X: Array) -> Array:
         return X
 
+    def confine(self, X: Array) -> Array:
+        return normalised(X)
+
     def gaps_per_turn(self, n: int) -> float:
         return float(2 * math.pi * (n / self.measure) ** (1 / self.dim))
 
@@ -104,6 +107,11 @@ class Sphere(Domain):
                 f"{lengths[off[0], 0]:.6g}. Divide each row by its length."
             )
         return np.where(np.abs(lengths - 1) <= 4 * EPS, X, X / lengths)
+
+    def _snapped(self, X: Array, slack: Array) -> Array:
+        """Opposite points are made exactly opposite too, since the NTK cannot fit every such pair."""
+        both = np.stack([X, -X], axis=1).reshape(-1, self.d)
+        return super()._snapped(both, np.repeat(slack, 2))[::2]
 
     def _hole_candidates(self, X: Array) -> Array:
         # Facet normals are the Voronoi vertices; points on one circle have its axis instead.

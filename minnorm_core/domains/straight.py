@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Array
+from ..support.arrays import Array
 from .base import Domain
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree, Voronoi
 
-from ..arrays import Array, whole_number
+from ..support.arrays import Array, whole_number
 from .base import Domain
 from .grid import Grid, product, tensor_grid
 
@@ -47,6 +47,9 @@ class Torus(Domain):
 
     def smooth_coordinates(self, X: Array) -> Array:
         return np.sin(2 * np.pi * X)
+
+    def confine(self, X: Array) -> Array:
+        return wrap(X)
 
     def voronoi_edges(self, X: Array) -> Array:
         """Segments (m, 2, 2) that bound the cells of X on T². Some reach beyond the unit square."""

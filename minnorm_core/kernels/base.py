@@ -6,16 +6,17 @@ features and sent through QR, only those below eps·tail(x, x) are lost.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import singledispatch
+from dataclasses import dataclass, replace
+from functools import partial, singledispatch
+from typing import Any
 
 import numpy as np
 
-from ..arrays import EPS, Array, chunks
 from ..bases import Basis
-from ..errors import InputError
+from ..support.arrays import EPS, Array, chunks
+from ..support.errors import InputError
 
-Pairwise = Callable[[Array, Array], Array]
+type Pairwise = Callable[[Array, Array], Array]
 CACHE_BUDGET = 2**14  # kernel values per pass, so that its temporaries stay in the CPU cache
 HEAD_BUDGET = 2**25  # entries of the head's design matrix
 
@@ -27,6 +28,11 @@ class Split:
     head: Array
     tail: Pairwise
     accuracy: float = 4 * EPS  # of the tail, relative to its largest value
+    remake: Callable[[], Split] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A tail is a closure over large tables, so a pickle holds only how to make it again."""
+        return (self.remake, ()) if self.remake else (Split, (self.head, self.tail, self.accuracy))
 
     def tail_matrix(self, X: Array, Z: Array) -> Array:
         out = np.empty((len(X), len(Z)))
@@ -48,8 +54,11 @@ class Split:
 
 class Kernel(ABC):
     @abstractmethod
+    def _split(self, size: int) -> Split: ...
+
     def split(self, size: int) -> Split:
         """A split whose head has roughly `size` features, or as near to that as it can."""
+        return replace(self._split(size), remake=partial(self.split, size))
 
     def head_sizes(self, n: int) -> Iterator[int]:
         """Sizes to try on n samples, until one is accurate enough."""
@@ -62,7 +71,7 @@ class ClosedForm(Kernel):
 
     function: Pairwise
 
-    def split(self, size: int) -> Split:
+    def _split(self, size: int) -> Split:
         return Split(np.empty(0), self.function)
 
     def head_sizes(self, n: int) -> Iterator[int]:

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import gammaincc
 
-from ..arrays import Array
+from ..support.arrays import Array
 from .table import OCTAVES, Table, dyadic_rule, exponent_above
 
 DEPTH = 38.0  # e^−DEPTH is below float64 resolution

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
 from ..bases import Legendre
 from ..domains.grid import round_up
+from ..support.arrays import Array
 from .base import Kernel, Split, require_convergence, sobolev_kernel
 from .ewald import Ewald
 from .table import dyadic_rule
@@ -21,7 +21,7 @@ class LegendreKernel(Kernel):
 
     s: float
 
-    def split(self, size: int) -> Split:
+    def _split(self, size: int) -> Split:
         count = round_up(size, LEAST_DEGREE)
         ewald = Ewald(2, self.s, count * (count + 1.0), damping=2 / 3)
         nodes, weights = dyadic_rule(1.0, octaves=18, count=8)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
 from ..bases import Hermite
 from ..domains.grid import round_up
+from ..support.arrays import Array
 from .base import Kernel, Split, require_convergence, sobolev_kernel
 
 STEP = 0.2  # in log t
@@ -26,7 +26,7 @@ class HermiteKernel(Kernel):
 
     s: float
 
-    def split(self, size: int) -> Split:
+    def _split(self, size: int) -> Split:
         count = min(round_up(size, 256), MAX_HEAD)
         cut = (DEPTH + 2 * self.s) / (2 * count)
         long, t = (cut * np.exp(STEP * k) for k in (np.arange(1, 48), -np.arange(STEPS)))

@@ -9,11 +9,11 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import gammaln, hyp0f1
 
-from ..arrays import Array
 from ..bases import Harmonics
 from ..bases.harmonics import multiplicity
 from ..domains.grid import round_up
 from ..domains.sphere import surface_area
+from ..support.arrays import Array
 from .base import Kernel, Split, require_convergence, sobolev_kernel
 from .ewald import DEPTH
 from .table import NODES, OCTAVES, Table, dyadic_rule
@@ -36,7 +36,7 @@ class SphereKernel(Kernel):
         yield 0  # often enough for small s, and far quicker for large n
         yield from super().head_sizes(n)
 
-    def split(self, size: int) -> Split:
+    def _split(self, size: int) -> Split:
         d, degrees = self.basis.d, 0
         if size:
             degrees = int(self.basis.modes(size).degree[-1])

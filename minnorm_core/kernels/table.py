@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.polynomial import chebyshev, legendre, polynomial
 
-from ..arrays import EPS, Array
+from ..support.arrays import EPS, Array
 
 OCTAVES = 108  # down to distances that only the rounding of a coordinate can make
 NODES = 26  # per octave: such functions converge like 5.8^−NODES there

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
 from ..bases import Fourier
 from ..domains.grid import round_up
+from ..support.arrays import Array
 from .base import Kernel, Split, require_convergence, sobolev_kernel
 from .ewald import DEPTH, Ewald
 from .table import gauss_rule
@@ -22,7 +22,7 @@ class IsotropicKernel(Kernel):
     basis: Fourier
     s: float
 
-    def split(self, size: int) -> Split:
+    def _split(self, size: int) -> Split:
         torus, K = self.basis.domain, _cube_degree(self.basis.d, size)
         ewald = _ewald(torus.d, self.s, K)
         head = ewald.head(self.basis.modes((2 * K + 1) ** torus.d).eigenvalue)
@@ -57,7 +57,7 @@ class MixedKernel(Kernel):
     def __post_init__(self) -> None:
         require_convergence(self.s, 0.5, "with the mixed weight")
 
-    def split(self, size: int) -> Split:
+    def _split(self, size: int) -> Split:
         K = _cube_degree(self.basis.d, size)
         ewald, top = _ewald(1, self.s, K), max(K, EWALD_DEGREE)
         line = ewald.head(CIRCLE.modes(2 * top + 1).eigenvalue)
@@ -85,7 +85,7 @@ def _(basis: Fourier, s: float) -> Kernel:
 
 def _cube_degree(d: int, size: int) -> int:
     K = (size ** (1 / d) - 1) / 2
-    return round_up(K, EWALD_DEGREE) if d <= 2 else math.floor(K + 0.25 / d)
+    return round_up(K, EWALD_DEGREE) if d <= 2 else max(math.floor(K + 0.25 / d), 0)
 
 
 def _ewald(d: int, s: float, K: int) -> Ewald:

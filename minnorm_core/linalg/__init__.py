@@ -2,6 +2,15 @@
 
 from .echelon import Echelon
 from .graded import GradedQR
-from .solutions import Solutions, least_squares_path, merged, minimum_norm_path, solve
+from .solutions import Solutions, least_squares_path, merged, minimum_norm_path, solution_map, solve
 
-__all__ = ["Echelon", "GradedQR", "Solutions", "least_squares_path", "merged", "minimum_norm_path", "solve"]
+__all__ = [
+    "Echelon",
+    "GradedQR",
+    "Solutions",
+    "least_squares_path",
+    "merged",
+    "minimum_norm_path",
+    "solution_map",
+    "solve",
+]

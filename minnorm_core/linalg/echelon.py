@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from ..arrays import EPS, Array, Indices
+from ..support.arrays import EPS, Array, Indices
 from .graded import PANEL
 
 # Exact dependence makes the smallest singular value fall to rounding level in one step. Ill
 # conditioning gets there gradually, and must not be mistaken for it: that would change the answer.
 RANK_GAP = 1e-6
 ROUNDING_PER_MODE = 32 * EPS
+NEAR_GAP = 1e-5  # a fall by this factor that stops short of rounding level is near dependence
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,16 @@ def inverse_of_upper(R: Array) -> Array:
     return lapack.dtrtri(R)[0]
 
 
+def has_near_dependence(A: Array) -> bool:
+    """Whether some column depends almost, but not quite, on those before it."""
+    pivots = _measure_pivots(A)
+    if not len(pivots):
+        return False
+    triangle = lapack.dgeqrt(min(PANEL, len(pivots)), A[:, pivots])[0][: len(pivots)]
+    singular, before = _falls(triangle, np.abs(A).max())
+    return bool((singular < NEAR_GAP * before).any())
+
+
 def _rotate(A: Array, y: Array, pivots: Indices) -> Array:
     """Qᵀ[A, y], where Q triangularises the pivot columns."""
     both = np.empty((len(A), A.shape[1] + 1), order="F")
@@ -81,11 +92,15 @@ def _is_dependent(singular: Any, before: Any, column: Any) -> Any:
 
 
 def _has_sudden_drop(R: Array, magnitude: float) -> bool:
+    return bool(_is_dependent(*_falls(R, magnitude), np.arange(len(R))).any())
+
+
+def _falls(R: Array, magnitude: float) -> tuple[Array, Array]:
+    """The relative singular value that each column brings, and the smallest one before it."""
     with np.errstate(over="ignore", invalid="ignore"):
         growth = np.linalg.norm(inverse_of_upper(R), axis=0)
         singular = 1 / (growth * max(magnitude * len(R) ** 0.5, EPS))
-    before = np.minimum.accumulate(np.append(1, singular[:-1]))
-    return bool(_is_dependent(singular, before, np.arange(len(R))).any())
+    return singular, np.minimum.accumulate(np.append(1, singular[:-1]))
 
 
 def _measure_pivots(A: Array) -> Indices:

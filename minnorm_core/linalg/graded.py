@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from ..arrays import Array
+from ..support.arrays import Array
 from .probing import squares
 
 PANEL = 32  # columns per block reflector

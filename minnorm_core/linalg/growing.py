@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from ..arrays import Array
+from ..support.arrays import Array
 from .graded import PANEL, GradedQR
 from .probing import PROBES, probes, squares
 

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import EPS, Array
+from ..support.arrays import EPS, Array
 
 PROBES = 4
 ROUNDING = 8 * EPS  # in one entry of the design, with a margin
@@ -25,4 +25,4 @@ def squares(rows: Array) -> Array:
 
 @cache
 def _normal(length: int) -> Array:
-    return np.random.default_rng(0).standard_normal((length, PROBES))
+    return np.random.Generator(np.random.PCG64(0)).standard_normal((length, PROBES))

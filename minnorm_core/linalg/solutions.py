@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..support.arrays import Array
 from .echelon import Echelon, inverse_of_upper
 from .graded import GradedQR
 from .growing import LONGEST_RUN, GrowingQR, Run, steps_back
@@ -37,21 +37,31 @@ def solve(system: Echelon, scale: Array, ridge: float) -> Solutions:
     if not r:
         return Solutions(np.zeros((1, p)), np.zeros(1), np.zeros(1), np.zeros(1))
     unique = r == p and not ridge
-    B = (system.T if unique else system.T * scale).T
-    if ridge:
-        B = np.vstack([B, ridge**0.5 * np.eye(r)])
-    factor = GradedQR(B, pivot=not unique and _needs_pivots(scale, ridge))
+    factor = GradedQR(system.T.T, pivot=False) if unique else _factored(system.T, scale, ridge)
     to_c = np.ones((p, 1)) if unique else scale[:, None]
     with np.errstate(over="ignore", invalid="ignore"):
         t = factor.coordinates(np.column_stack([system.z, probes(r)]))
         c = to_c * factor.times(t)[:p]
-        push = np.zeros((len(B), PROBES))
+        push = np.zeros((p + r if ridge else p, PROBES))
         push[:p] = to_c * probes(p)
         slack = rms(np.linalg.norm(to_c * factor.null_part(push)[:p], axis=0))
         gain = rms(np.linalg.norm(c[:, 1:], axis=0))
         drift = slack * rms(t[:, 0] @ t[:, 1:])
         weighted = np.full(1, rms(np.linalg.norm(c[:, 1:] / scale[:, None], axis=0)))
         return _with_errors(system, c.T[:1], gain, drift, system.residuals[r], weighted)
+
+
+def solution_map(system: Echelon, scale: Array, ridge: float) -> Array:
+    """The matrix that takes system.z to the solution at p = len(scale)."""
+    p = len(scale)
+    r = len(system.pivots) if ridge else system.rank(p)
+    if not r:
+        return np.zeros((p, 0))
+    if r == p and not ridge:
+        return inverse_of_upper(system.T[:p, :p])
+    factor = _factored(system.T[:r, :p], scale, ridge)
+    with np.errstate(over="ignore", invalid="ignore"):
+        return scale[:, None] * factor.times(factor.coordinates(np.eye(r)))[:p]
 
 
 def least_squares_path(system: Echelon, scale: Array | None = None) -> Solutions:
@@ -131,6 +141,13 @@ def _with_errors(
     rounding = ROUNDING * system.magnitude
     shift = rounding * (np.sqrt(squares(c)) + gain * residual)
     return Solutions(c, shift * gain + rounding * drift, shift, weighted_gain)
+
+
+def _factored(T: Array, scale: Array, ridge: float) -> GradedQR:
+    B = (T * scale).T
+    if ridge:
+        B = np.vstack([B, ridge**0.5 * np.eye(len(T))])
+    return GradedQR(B, pivot=_needs_pivots(scale, ridge))
 
 
 def _needs_pivots(scale: Array, ridge: float) -> bool:

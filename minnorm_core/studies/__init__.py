@@ -1,10 +1,11 @@
 """Experiments built on the solver, one claim of the paper each."""
 
+from .bias_variance import BiasVariance, bias_variance
 from .convergence import Convergence, convergence, kernel_section
 from .ensemble import Ensemble, many_draws
 from .landscape import landscape
 from .optimal import NearOptimal, near_optimal
-from .peak import Anatomy, BiasVariance, anatomy, bias_variance, ridge_curves
+from .peak import Anatomy, anatomy, ridge_curves
 from .power import PowerFunction
 from .rates import Rates, rates, rates_by_dimension, slope
 from .spectrum import target_coefficients, target_norm

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import svdvals
 
-from ..arrays import EPS, Array, Indices
 from ..bases import Basis
-from ..errors import PrecisionError
-from ..interpolant import Interpolant
-from ..limit import best_system
+from ..fitting.interpolant import Interpolant
+from ..fitting.limit import best_system
+from ..fitting.samples import Samples
+from ..fitting.solver import sweep
 from ..linalg import GradedQR
 from ..linalg.echelon import inverse_of_upper
-from ..norms import ErrorNorm
+from ..measure.norms import ErrorNorm
 from ..problem import Problem
-from ..samples import Samples
-from ..solver import sweep
-from ..tuning import one_thread
+from ..support.arrays import EPS, Array, Indices
+from ..support.errors import PrecisionError
+from ..support.tuning import one_thread
 from ..weights import Weight
 from .tasks import ladder
 

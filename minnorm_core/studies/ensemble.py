@@ -7,12 +7,15 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Array, Indices
-from ..errors import InputError
-from ..interpolant import TOLERANCE
+from ..fitting.interpolant import TOLERANCE
 from ..problem import Problem
+from ..support.arrays import Array, Indices
+from ..support.errors import InputError
+from ..support.tuning import one_thread
 from ..weights import Weight
 from .tasks import Progress, gather, in_order
+
+HUGE = 1e300
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +43,18 @@ class Ensemble:
 
     def quantile(self, level: float) -> Array:
         """Given only where it is the same, within 1%, whether the withheld values are 0 or huge."""
-        low = high = np.quantile(np.nan_to_num(self.errors, nan=0), level, axis=0)
-        if np.isnan(self.errors).any():
-            high = np.quantile(np.nan_to_num(self.errors, nan=1e300), level, axis=0)
-        return np.where(high - low <= TOLERANCE * low, low, np.nan)
+        return sure_quantile(self.errors, level)
 
 
+def sure_quantile(draws: Array, level: float) -> Array:
+    """Over the first axis; NaN if not sure. A draw is NaN if unknown, and ∞ if only known to be huge."""
+    low = high = np.quantile(np.nan_to_num(draws, nan=0, posinf=HUGE), level, axis=0)
+    if np.isnan(draws).any():
+        high = np.quantile(np.nan_to_num(draws, nan=HUGE, posinf=HUGE), level, axis=0)
+    return np.where((high - low <= TOLERANCE * low) & (high < 1e-9 * HUGE), low, np.nan)
+
+
+@one_thread
 def many_draws(
     problem: Problem,
     weights: Sequence[Weight],
@@ -64,4 +73,4 @@ def many_draws(
 
 
 def _draw(problem: Problem, weights: tuple[Weight, ...], p_max: int, extended: bool, seed: int) -> Array:
-    return np.array([curve.error for curve in problem.curves(weights, p_max, seed, extended)])
+    return problem.errors(weights, p_max, seed, extended).table

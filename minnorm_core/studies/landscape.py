@@ -6,11 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Array
 from ..problem import Problem
+from ..support.arrays import Array
+from ..support.tuning import one_thread
 from .tasks import Progress, gather, in_order
 
 
+@one_thread
 def landscape(
     problems: Sequence[Problem],
     seed: int,
@@ -31,4 +33,4 @@ def landscape(
 
 
 def _row(seed: int, p_max: int, extended: bool, problem: Problem) -> Array:
-    return problem.curves([problem.weight], p_max, seed, extended)[0].error
+    return problem.errors([problem.weight], p_max, seed, extended).table[0]

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Array, Indices
-from ..errors import PrecisionError
-from ..norms import ErrorNorm
+from ..fitting.solver import fit
+from ..measure.norms import ErrorNorm
+from ..measure.rule import call
 from ..problem import Problem
-from ..quadrature import call
-from ..solver import fit
-from ..tuning import one_thread
+from ..support.arrays import Array, Indices
+from ..support.errors import PrecisionError
+from ..support.tuning import one_thread
 from .spectrum import target_coefficients
 from .tasks import ladder
 

@@ -1,23 +1,18 @@
-"""Why the error peaks at the threshold: a nearly singular design, a huge norm, and variance."""
+"""Why the error peaks at the threshold: a nearly singular design and a huge norm."""
 
-from collections.abc import Sequence
-from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
-from ..arrays import Array, Indices
-from ..errors import InputError
-from ..extended import exact_fits, within_reach
-from ..interpolant import Interpolant, resolved, singular_values
+from ..fitting.extended import exact_fits, within_reach
+from ..fitting.interpolant import Interpolant, resolved, singular_values
+from ..fitting.samples import Samples
+from ..fitting.solver import sweep
 from ..linalg.probing import ROUNDING
-from ..norms import ErrorNorm
 from ..problem import Problem
-from ..samples import Samples
-from ..solver import sweep
-from ..tuning import one_thread
-from .tasks import Progress, in_order, ladder
+from ..support.arrays import Array, Indices
+from ..support.tuning import one_thread
+from .tasks import ladder
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +23,6 @@ class Anatomy:
     smallest_singular_value: Array  # of A_p
     norm: Array  # ‖f_p‖_ω
     training_error: Array  # root mean square at the samples; 0 where f_p interpolates
-
-
-@dataclass(frozen=True, eq=False)
-class BiasVariance:
-    """Mean squared L² error = bias_squared + variance, over `p`; NaN if any draw is withheld."""
-
-    p: Indices
-    bias_squared: Array
-    variance: Array
-    draws: int
 
 
 @one_thread
@@ -55,47 +40,18 @@ def anatomy(problem: Problem, seed: int, p_max: int) -> Anatomy:
 
 
 def ridge_curves(problem: Problem, seed: int, p_max: int) -> dict[float, Array]:
-    """The error curve with no ridge, and with three that bracket the weight at the threshold."""
-    decade = round(np.log10(problem.n * problem.weight.scale(problem.basis, problem.n)[-1] ** 2))
+    """The error curve with no ridge, and with three that range from hardly felt to felt by most modes.
+
+    A ridge ρ damps mode k once ρ exceeds n/ω_k, so they follow the weights of the first n modes.
+    """
+    n = len(problem.points(seed))
+    felt = np.log10(n * problem.weight.scale(problem.basis, n) ** 2)
+    middle = round(felt[n // 2])
+    decades = min(round(felt[-1]), middle) - 3, middle - 1, max(round(felt[n // 5]) - 1, middle)
     return {
-        ridge: replace(problem, ridge=ridge).curves([problem.weight], p_max, seed, extended=True)[0].error
-        for ridge in (0.0, *(10.0 ** (decade + k) for k in (-6, -4, -2)))
+        ridge: replace(problem, ridge=ridge).errors([problem.weight], p_max, seed, extended=True).table[0]
+        for ridge in (0.0, *(10.0**decade for decade in decades))
     }
-
-
-def bias_variance(
-    problem: Problem,
-    p_max: int,
-    seeds: Sequence[int],
-    *,
-    executor: Executor | None = None,
-    progress: Progress[BiasVariance] | None = None,
-) -> BiasVariance:
-    """By Parseval, from the running mean and scatter of the coefficients."""
-    if not len(seeds):
-        raise InputError("bias_variance needs at least one seed.")
-    p, norm = ladder(p_max, problem.n, 50), ErrorNorm.shared(problem.basis, problem.target, 2)
-    mean, scatter, count = np.zeros((len(p), p_max)), np.zeros(len(p)), 0
-
-    def so_far() -> BiasVariance:
-        known = np.where(np.isnan(scatter), np.inf, 0)
-        bias = [norm.of_series(mean[i : i + 1, :k], known[i : i + 1])[0] for i, k in enumerate(p)]
-        return BiasVariance(p, np.square(bias), scatter / count, count)
-
-    for count, c in enumerate(in_order(partial(_coefficients, problem, p), seeds, executor), start=1):
-        step = c - mean
-        mean += step / count
-        scatter += (step * (c - mean)).sum(axis=1)
-        if progress:
-            progress(count / len(seeds), so_far)
-    return so_far()
-
-
-def _coefficients(problem: Problem, p: Indices, seed: int) -> Array:
-    rows = np.zeros((len(p), p[-1]))
-    for row, (k, f) in zip(rows, _fits(problem, p, seed).items(), strict=True):
-        row[:k] = f.coefficients if f else np.nan
-    return rows
 
 
 def _fits(problem: Problem, p: Indices, seed: int) -> dict[int, Interpolant | None]:

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import blas
 
-from ..arrays import Array, chunks
 from ..bases import Basis
 from ..bases.base import MEMORY_BUDGET
-from ..interpolant import resolved
-from ..limit import best_system
+from ..fitting.interpolant import resolved
+from ..fitting.limit import best_system
+from ..fitting.samples import Samples
 from ..linalg.probing import probes
-from ..samples import Samples
+from ..support.arrays import Array, chunks
 from ..weights import Weight
 
 CANDIDATES = 600
@@ -23,7 +23,7 @@ class PowerFunction:
     """
 
     def __init__(self, basis: Basis, weight: Weight, X: ArrayLike) -> None:
-        X = basis.domain.distinct(basis.domain.points(X))[0]
+        X = basis.domain.distinct(basis.domain.sites(X))[0]
         self.basis = basis
         self._system = best_system(basis, weight.kernel(basis), Samples.of(basis, X, probes(len(X))[:, 0]), 0)
 

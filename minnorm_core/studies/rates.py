@@ -8,11 +8,12 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Array
 from ..bases import Fourier
-from ..errors import PrecisionError
 from ..problem import Problem
 from ..samplers import Sampler
+from ..support.arrays import Array
+from ..support.errors import PrecisionError
+from ..support.tuning import one_thread
 from ..targets import product
 from ..weights import MixedSobolev, Sobolev
 from .power import PowerFunction
@@ -32,6 +33,7 @@ class Rates:
     worst_case: Array  # the largest E_∞ of any target of norm 1
 
 
+@one_thread
 def rates(
     problem: Problem,
     sizes: Sequence[int],
@@ -46,6 +48,7 @@ def rates(
     return gather(rows, len(sizes), _table, progress)
 
 
+@one_thread
 def rates_by_dimension(
     s: float,
     r: float,

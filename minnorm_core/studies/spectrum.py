@@ -5,11 +5,11 @@ import math
 import numpy as np
 from scipy.linalg import solve
 
-from ..arrays import Array, chunks
 from ..bases import Basis
 from ..bases.base import MEMORY_BUDGET
 from ..domains.grid import round_up
-from ..quadrature import Function, call
+from ..measure.rule import Function, call
+from ..support.arrays import Array, chunks
 from ..targets import Target
 from ..weights import Weight
 from .theory import covers, sobolev_order

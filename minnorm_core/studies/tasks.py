@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ..arrays import Indices
+from ..support.arrays import Indices
 
 # Called after each part with the share that is done and a function that gives the result so far.
 # It may raise to stop the study.

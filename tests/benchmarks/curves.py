@@ -7,6 +7,7 @@ import numpy as np
 from scipy.interpolate import RBFInterpolator
 
 import minnorm_core as mn
+from minnorm_core.measure.norms import ErrorNorm
 
 from .report import ms, row, seconds, table, times
 
@@ -25,7 +26,7 @@ class Baseline:
 
     def __init__(self, problem, p_max):
         self.problem, self.p_max = problem, p_max
-        points = mn.norms.ErrorNorm(problem.basis, problem.target, math.inf).grid_for(p_max).points
+        points = ErrorNorm(problem.basis, problem.target, math.inf).grid_for(p_max).points
         self.matrix = np.asfortranarray(problem.basis.values(points, p_max))
         self.target = problem.target(points)
 

@@ -1,6 +1,7 @@
 """Rank deficiency, awkward input and refusals."""
 
 import math
+import threading
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import minnorm_core as mn
 from minnorm_core import samplers
+from minnorm_core.support.tuning import one_thread
 
 CIRCLE, W = mn.Fourier(1), mn.Sobolev(2)
 RNG = np.random.default_rng
@@ -131,6 +133,11 @@ def test_ntk_limit_with_dependent_antipodal_pairs_is_least_squares():
         ({"X": [0.1, np.nan]}, "row 1 holds NaN"),
         ({"y": [np.inf, 1]}, "row 0 holds an infinite"),
         ({"y": [1j, 1]}, "complex"),
+        ({"X": np.array(["2024-01-01", "NaT"], "datetime64[D]")}, "dates or durations"),
+        ({"X": np.array([1, 2], "timedelta64[ns]")}, "dates or durations"),
+        ({"y": [0.5, np.datetime64(1, "ns")]}, "dates or durations"),
+        ({"p": np.timedelta64(5, "ns")}, "whole number"),
+        ({"X": np.ma.array([0.1, 0.2], mask=[0, 1])}, "Row 1 of X is masked"),
         ({"y": ["a", 1]}, "real numbers"),
         ({"y": [1, 2, 3]}, "one value for each of the 2"),
         ({"X": [[0.1, 0.2], [0.3, 0.4]]}, r"shape \(n, 1\)"),
@@ -178,3 +185,21 @@ def test_blas_has_one_thread_while_solving_and_its_own_number_after():
     with threadpool_limits(2):
         mn.error_curve(CIRCLE, W, [0.1, 0.2], [1, 2], target, 9)
         assert (seen, threads()) == ({1}, {2})
+
+
+def test_blas_gets_its_threads_back_whichever_caller_leaves_last():
+    entered, may_leave = threading.Barrier(2), threading.Event()
+
+    def late():
+        with one_thread:
+            entered.wait()
+            may_leave.wait()
+
+    with threadpool_limits(2):
+        other = threading.Thread(target=late)
+        with one_thread:
+            other.start()
+            entered.wait()
+        may_leave.set()
+        other.join()
+        assert {pool["num_threads"] for pool in threadpool_info()} == {2}

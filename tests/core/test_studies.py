@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from distributed import Client, LocalCluster
+from threadpoolctl import threadpool_info
 
 import minnorm_core as mn
 from minnorm_core import Experiment, samplers, studies
@@ -206,22 +207,73 @@ def test_a_training_error_lost_in_rounding_is_withheld():
     assert len(known) > 30 and (known[1:] <= 1.01 * known[:-1]).all()  # as least squares must
 
 
-def test_bias_and_variance_reach_a_peak_that_float64_cannot():
-    crowded, seeds = problem(q=2, n=105), range(3)
-    found = studies.bias_variance(crowded, 120, seeds)
-    plain, exact = (
-        studies.many_draws(crowded, [crowded.weight], 120, seeds, extended=extended).errors[:, 0, found.p - 1]
-        for extended in (False, True)
-    )
-    assert np.isnan(plain).any() and np.isfinite(found.variance).all()
-    np.testing.assert_allclose(found.bias_squared + found.variance, np.mean(exact**2, axis=0), rtol=1e-2)
+def test_a_target_in_the_span_has_no_bias():
+    found = studies.bias_variance(problem(target="polynomial", noise=0.1, s=1), 400, range(9, 109))
+    spanned = (found.p >= 8) & (found.p <= 35)  # the last of its modes is cos 8πx
+    assert not found.each_bias_squared[:, spanned].any() and (found.bias_squared[~spanned] > 1e-6).all()
+    assert found.p[found.variance.argmax()] == 35
+
+
+class Monomials(mn.Basis):
+    """Far from orthonormal."""
+
+    domain = mn.Interval()
+
+    def modes(self, p):
+        return mn.Modes(np.arange(p), np.arange(p) ** 2.0)
+
+    def values(self, X, p):
+        return X ** np.arange(p)
+
+
+@pytest.mark.parametrize("ridge", [0, 1e-3])
+@pytest.mark.parametrize("basis", [mn.Legendre(), Monomials()], ids=["orthonormal", "monomials"])
+def test_bias_and_variance_against_pinv(basis, ridge):
+    noisy = mn.Problem(basis, mn.Sobolev(1), mn.Formula("exp(2*x)"), 6, samplers.jittered, 0.1, ridge)
+    found, X = studies.bias_variance(noisy, 14, [4]), noisy.points(4)
+    nodes, weights = np.polynomial.legendre.leggauss(40)
+    for p, bias, variance in zip(found.p, found.bias_squared, found.variance, strict=True):
+        scale = noisy.weight.values(basis, p) ** -0.5
+        stacked = np.vstack([basis.values(X, p) * scale, ridge**0.5 * np.eye(p)])
+        cardinal = basis.values(nodes[:, None], p) * scale @ np.linalg.pinv(stacked)[:, :6]
+        errors = cardinal @ np.exp(2 * X[:, 0]) - np.exp(2 * nodes)
+        assert bias == pytest.approx(weights @ errors**2, rel=1e-3)
+        assert variance == pytest.approx(0.01 * weights @ np.square(cardinal).sum(axis=1), rel=1e-3)
 
 
 def test_bias_and_variance_add_up_to_the_mean_squared_error():
-    noisy = problem(noise=0.1, q=2, n=12, sampler="jittered")
-    found = studies.bias_variance(noisy, 50, range(20))
-    errors = studies.many_draws(noisy, [noisy.weight], 50, range(20)).errors[:, 0, found.p - 1]
-    np.testing.assert_allclose(found.bias_squared + found.variance, np.mean(errors**2, axis=0), rtol=1e-3)
+    noisy = problem(noise=0.1, q=2, n=12, sampler="chebyshev")  # the same samples for every seed
+    found = studies.bias_variance(noisy, 50, [0])
+    errors = studies.many_draws(noisy, [noisy.weight], 50, range(1500)).errors[:, 0, found.p - 1]
+    np.testing.assert_allclose(found.total, np.mean(errors**2, axis=0), rtol=0.1)
+
+
+def test_a_median_variance_outlasts_draws_beyond_float64():
+    found = studies.bias_variance(problem(n=85, noise=0.1), 100, range(21))
+    at_peak = found.each_variance[:, found.p == 85]
+    assert np.isinf(at_peak).any() and found.variance[found.p == 85] == np.median(at_peak) < math.inf
+
+
+def test_extended_precision_on_threads_gives_the_serial_values_and_restores_blas():
+    crowded = problem(n=105)
+    arguments = crowded, WEIGHTS[1:3], 160, range(24)
+    serial = studies.many_draws(*arguments, extended=True).errors
+    before = threadpool_info()
+    with ThreadPoolExecutor(6) as threads:
+        found = studies.many_draws(*arguments, extended=True, executor=threads).errors
+        assert threadpool_info() == before
+    np.testing.assert_array_equal(found, serial)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"basis": name, "d": d} for name in ("fourier", "ntk") for d in mn.catalog.BASES[name].dimensions],
+    ids=str,
+)
+def test_the_kernel_has_a_section_in_every_dimension(settings):
+    chosen = problem(s=6, **settings)
+    _, truncated, whole = studies.kernel_section(chosen.basis, chosen.weight, 2000)
+    np.testing.assert_allclose(truncated, whole, atol=0.2 * whole.max())
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import blas, lapack, qr
 
-from .arrays import Array
-from .bases import Basis
-from .errors import InputError, PrecisionError
+from ..bases import Basis
+from ..kernels import Kernel, Split
+from ..linalg import GradedQR
+from ..linalg.probing import PROBES, ROUNDING, probes, rms
+from ..support.arrays import Array
+from ..support.errors import InputError, PrecisionError
 from .interpolant import TOLERANCE, Interpolant, resolved
-from .kernels import Kernel, Split
-from .linalg import GradedQR
-from .linalg.probing import PROBES, ROUNDING, probes, rms
 from .samples import Samples
 
 MAX_SAMPLES = 10_000

@@ -17,13 +17,16 @@ EPS = float(np.finfo(float).eps)
 
 def finite_array(values: ArrayLike, name: str) -> Array:
     """A float64 copy of `values`, all real and finite."""
+    if np.ma.is_masked(values):
+        row = np.argwhere(np.atleast_1d(np.ma.getmaskarray(values)))[0][0]
+        raise InputError(f"Row {row} of {name} is masked. Leave the masked rows out.")
     try:
-        if np.iscomplexobj(values):
+        given = np.asarray(values)
+        if np.iscomplexobj(given):
             raise TypeError("they are complex")
-        masked = isinstance(values, np.ma.MaskedArray)
-        array: Array = np.array(
-            np.ma.filled(np.ma.asarray(values, float), np.nan) if masked else values, float
-        )
+        if _holds_times(given):
+            raise TypeError("they are dates or durations, so divide their differences by a unit of time")
+        array = given.astype(float)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be a rectangular array of real numbers: {error}.") from None
     if not np.isfinite(array).all():
@@ -64,6 +67,13 @@ def chunks(count: int, width: int, budget: int) -> Iterator[slice]:
     return (slice(start, min(start + step, count)) for start in range(0, count, step))
 
 
+def _holds_times(array: NDArray[Any]) -> bool:
+    """NumPy would turn them into counts of whatever unit they happen to have."""
+    if array.dtype == object:
+        return any(isinstance(value, np.datetime64 | np.timedelta64) for value in array.flat)
+    return array.dtype.kind in "mM"
+
+
 def _is_real(value: object) -> bool:
     # int and float come first because the abstract class is slow to check.
-    return isinstance(value, (int, float, Real)) and not isinstance(value, bool)
+    return isinstance(value, (int, float, Real)) and not isinstance(value, (bool, np.timedelta64))

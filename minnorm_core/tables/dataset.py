@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, Indices, finite_array, finite_vector
-from .domains import Domain
-from .errors import InputError
-from .norms import HeldOut
-from .problem import Problem
-from .quadrature import Function
+from ..domains import Domain
+from ..measure.norms import HeldOut
+from ..measure.rule import Function
+from ..problem import Problem
+from ..support.arrays import Array, Indices, finite_array, finite_vector
+from ..support.errors import InputError
 
 MAX_ROWS = 100_000
 MAX_HELD_OUT = 10_000
@@ -29,7 +29,7 @@ class Dataset:
     units: tuple[float, float] = (0, 1)  # on a line, the table's x is units[0] + units[1]·X
 
     def __post_init__(self) -> None:
-        X = self.domain.points(self.X)
+        X = self.domain.sites(self.X)
         if not 3 <= len(X) <= MAX_ROWS:
             raise InputError(f"A table needs from 3 to {MAX_ROWS:,} usable rows, not {len(X):,}.")
         if not finite_array(self.units, "units").shape == (2,) or self.units[1] <= 0:

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import svdvals
 
-from .arrays import EPS, Array
-from .bases import Basis
-from .domains import Grid
-from .kernels import Split
+from ..bases import Basis
+from ..domains import Grid
+from ..kernels import Split
+from ..support.arrays import EPS, Array
 
 TOLERANCE = 1e-2  # a result whose estimated relative error is larger is withheld
 

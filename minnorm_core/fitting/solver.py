@@ -10,17 +10,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import linalg
-from .arrays import Array, real_number, whole_number
-from .bases import Basis
-from .errors import InputError, PrecisionError
+from .. import linalg
+from ..bases import Basis
+from ..linalg.probing import squares
+from ..support.arrays import Array, real_number, whole_number
+from ..support.errors import InputError, PrecisionError
+from ..support.tuning import one_thread
+from ..weights import Weight
 from .extended import exact_fits, within_reach
 from .interpolant import TOLERANCE, Interpolant, resolved
 from .limit import kernel_fit
-from .linalg.probing import squares
 from .samples import Samples, require_basis
-from .tuning import one_thread
-from .weights import Weight
 
 MAX_P = 1_000_000
 MAX_SWEEP = 20_000
@@ -81,7 +81,7 @@ def sampling_number(basis: Basis, X: ArrayLike, p_max: int = MAX_SWEEP) -> int:
 
     Raises InputError if X is not a sampling set, or if more than `p_max` modes are needed.
     """
-    points = require_basis(basis).domain.points(X)
+    points = require_basis(basis).domain.sites(X)
     samples = Samples.of(basis, points, np.zeros(len(points)))
     if blind := basis.blind_spot(samples.X):
         raise InputError(blind.reason)

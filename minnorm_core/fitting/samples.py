@@ -1,18 +1,21 @@
 """The data (X, y), checked, with coincident points merged."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import null_space
 
-from .arrays import Array, finite_vector
-from .bases import Basis
-from .errors import InputError
-from .linalg import Echelon
+from ..bases import Basis
+from ..linalg import Echelon
+from ..linalg.echelon import has_near_dependence
+from ..support.arrays import Array, finite_vector
+from ..support.errors import InputError
 
 AGREEMENT = 1e-12  # values at one point that differ by less, relative to max|y|, are one value
 CLOSE_PAIR = 1e-7  # a smaller q_X can pass for exact rank deficiency
+LOOKAHEAD = 256  # modes that are searched for near dependence, however small p is
 MAX_ENTRIES = 10**8  # of a design matrix
 
 
@@ -30,7 +33,7 @@ class Samples:
 
     @classmethod
     def of(cls, basis: Basis, X: ArrayLike, y: ArrayLike) -> Samples:
-        points = require_basis(basis).domain.points(X)
+        points = require_basis(basis).domain.sites(X)
         distinct, group = basis.domain.distinct(points)
         values = finite_vector(y, len(points), "y")
         unit = math.ldexp(1, math.frexp(np.abs(values).max())[1] - 1)
@@ -53,10 +56,30 @@ class Samples:
         if A.shape != (n, p) or not np.isfinite(A).all():
             raise InputError(f"The basis must give finite values of shape {(n, p)}; got {A.shape}.")
         pivots = basis.independent_modes(self.X)
-        if pivots is None and basis.domain.separation_radius(self.X) < CLOSE_PAIR:
-            pivots = np.arange(n)
         root = np.sqrt(self.counts)
-        return Echelon.of(A if self.consistent else root[:, None] * A, root * self.y, pivots)
+        A = A if self.consistent else root[:, None] * A
+        system = Echelon.of(A, root * self.y, pivots)
+        if pivots is None and system.unique_until < min(n, p) and self._are_nearly_degenerate(basis, p):
+            return self._undecided(basis, A, root)
+        return system
+
+    def _undecided(self, basis: Basis, A: Array, root: Array) -> Echelon:
+        """With no dependence assumed but what theory gives, each fit is found as it is or withheld."""
+        y = root * self.y
+        if not (blind := basis.blind_spot(self.X)):
+            return Echelon.of(A, y, np.arange(len(y)))
+        seen = null_space((blind.directions / root[:, None]).T).T
+        system = Echelon.of(seen @ A, seen @ y, np.arange(len(seen)))
+        return replace(system, residuals=np.hypot(system.residuals, np.linalg.norm(y - y @ seen.T @ seen)))
+
+    def _are_nearly_degenerate(self, basis: Basis, p: int) -> bool:
+        """Points that miss a line by δ leave columns of size δ², which pass for exact dependence.
+
+        Columns of size δ give them away, and may come later.
+        """
+        if basis.domain.separation_radius(self.X) < CLOSE_PAIR:
+            return True
+        return has_near_dependence(basis.values(self.X, max(p, LOOKAHEAD)))
 
 
 def require_basis(basis: object) -> Basis:

@@ -6,23 +6,25 @@ p > n. Both families are nested, so each side of the peak takes one small elimin
 """
 
 import math
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import singledispatch
 
 import numpy as np
-from flint import arb, arb_mat, ctx
+lazy from flint import arb, arb_mat, ctx
 
-from .arrays import EPS, Array
-from .bases import Basis, Fourier, Hermite, Legendre
+from ..bases import Basis, Fourier, Hermite, Legendre
+from ..linalg.probing import probes
+from ..support.arrays import EPS, Array
+from ..weights import Weight
 from .interpolant import Interpolant
-from .linalg.probing import probes
 from .samples import Samples
-from .weights import Weight
 
 MAX_SAMPLES = 256
 MAX_EXCESS = 256  # of p over n
 MAX_BITS = 1024
+_PRECISION = threading.Lock()  # FLINT has one precision for all threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ def _values(basis: Basis, x: arb, p: int) -> list[arb]:
     raise NotImplementedError
 
 
-@_values.register
+@_values.register(Fourier)
 def _(basis: Fourier, x: arb, p: int) -> list[arb]:
     sine, cosine = (2 * x).sin_cos_pi()
     root, twice = arb(2).sqrt(), 2 * cosine
@@ -46,7 +48,7 @@ def _(basis: Fourier, x: arb, p: int) -> list[arb]:
     return [arb(1), *row[2 : p + 1]]
 
 
-@_values.register
+@_values.register(Legendre)
 def _(basis: Legendre, x: arb, p: int) -> list[arb]:
     row = [arb(1), x]
     for k in range(1, p - 1):
@@ -54,7 +56,7 @@ def _(basis: Legendre, x: arb, p: int) -> list[arb]:
     return [value * arb(k + 0.5).sqrt() for k, value in enumerate(row[:p])]
 
 
-@_values.register
+@_values.register(Hermite)
 def _(basis: Hermite, x: arb, p: int) -> list[arb]:
     row = [arb(0), (-(x**2) / 2).exp() / arb.pi().root(4)]
     for k in range(p - 1):
@@ -79,7 +81,7 @@ def exact_fits(
     scales = [weight.scale(basis, max(last, n)) for weight in weights]
     spread = max(math.log2(scale.max() / scale.min()) for scale in scales)
     while first <= last and bits <= MAX_BITS:
-        with ctx.workprec(bits):
+        with _PRECISION, ctx.workprec(bits):
             rows = [_values(basis, arb(x), max(last, n)) for x in samples.X[:, 0]]
             inverse = arb_mat([row[:n] for row in rows]).solve(_identity(n), algorithm="approx")
             corner = max(abs(inverse[n - 1, j]) for j in range(n))

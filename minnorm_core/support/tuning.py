@@ -12,29 +12,39 @@ np.empty(2**21)  # once glibc has freed a large block, it reuses memory instead 
 
 
 class _OneThread(ContextDecorator):
-    """Holds BLAS to one thread until the last caller has left.
+    """Holds BLAS to one thread until the thread that came first has left.
 
     NumPy and SciPy each bring a pool of spinning threads, which starve each other on small matrices.
+    Only the thread that set a limit can lift it, so the others leave it alone.
     """
 
     def __init__(self) -> None:
-        self._lock, self._callers, self._limits = threading.Lock(), 0, ExitStack()
+        self._lock = threading.Lock()
+        self._limits = ExitStack()
+        self._owner: int | None = None
+        self._own = _Calls()
 
     def __enter__(self) -> None:
         with self._lock:
-            if not self._callers:
+            if self._owner is None:
                 self._limits.enter_context(self._controller.limit(limits=1, user_api="blas"))
-            self._callers += 1
+                self._owner = threading.get_ident()
+            self._own.count += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
-            self._callers -= 1
-            if not self._callers:
+            self._own.count -= 1
+            if self._owner == threading.get_ident() and not self._own.count:
                 self._limits.close()
+                self._owner = None
 
     @cached_property
     def _controller(self) -> ThreadpoolController:
         return ThreadpoolController()
+
+
+class _Calls(threading.local):
+    count = 0
 
 
 one_thread = _OneThread()

@@ -8,21 +8,24 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from .arrays import Array, Indices, chunks, real_number
-from .bases import Basis
-from .domains.grid import Grid, round_up
-from .errors import InputError
-from .formula import Formula
-from .interpolant import TOLERANCE, Interpolant
-from .linalg.probing import squares
-from .quadrature import Function, Quadrature, Rule, call
-from .targets import Target
+from ..bases import Basis
+from ..domains.grid import Grid, round_up
+from ..fitting.interpolant import TOLERANCE, Interpolant
+from ..formula import Formula
+from ..linalg.probing import squares
+from ..support.arrays import Array, Indices, chunks, real_number
+from ..support.errors import InputError
+from ..targets import Target
+from . import search
+from .quadrature import Quadrature, spacing
+from .rule import Function, Rule, call
 
 NODES_PER_WAVE = 12
 LEAST_SIZE = {1: 1024, 2: 96}
 NEGLIGIBLE = 1e-8  # rounding below this share of the target is reported rather than withheld
 FAINT = 1e-4  # an error this far below its fit is lost in single precision
 SUSPECTS = 48  # nodes that stand in for the grid once the fits hardly change
+CLOSER_LOOKS = 8  # nodes round which a kernel interpolant's error is examined
 BATCH = 2**16  # grid values at a time
 
 
@@ -31,39 +34,52 @@ def error_norm(f: Interpolant, target: Function, q: float = math.inf) -> float:
     return ErrorNorm.shared(f.basis, target, q).of(f)
 
 
+def is_fixed(target: Function) -> bool:
+    """Whether the target is known never to change, as a function of the caller's may."""
+    return isinstance(target, Target | Formula | HeldOut)
+
+
 class ErrorNorm:
     """E_q against one target, on grids that grow with the degree of the fit.
 
-    Beyond two dimensions the grid is a fixed scattered set, and the result is an estimate.
+    Beyond two dimensions the grid is a fixed scattered set, and the result is an estimate. From
+    scattered points the maximum is found by climbing.
     """
 
     def __init__(self, basis: Basis, target: Function, q: float) -> None:
-        self.basis, self.target, self.q = basis, target, real_number(q, "q", 1)
+        self.basis = basis
+        self.target = target
+        self.q = real_number(q, "q", 1)
         self._dim = basis.domain.dim
         self.estimated = self._dim > 2
-        self.rule = Quadrature(basis.domain, target).rule
 
     @classmethod
     def shared(cls, basis: Basis, target: Function, q: float) -> ErrorNorm:
         """One that keeps its rules between calls, if the target is known never to change."""
         if isinstance(target, HeldOut):
             return _HeldOutNorm(basis, target, q)
-        if isinstance(target, Target | Formula) and isinstance(basis, Hashable):
+        if is_fixed(target) and isinstance(basis, Hashable):
             return _remembered(basis, target, real_number(q, "q", 1))
         return cls(basis, target, q)
 
+    def rule(self, size: int) -> Rule:
+        return self._quadrature.rule(size)
+
+    @cached_property
+    def _quadrature(self) -> Quadrature:
+        return Quadrature(self.basis.domain, self.target, self.q, self._size(0))
+
     def of(self, f: Interpolant) -> float:
-        uncertainty = np.array([f.uncertainty])
         if f.split is None:
-            return float(self.of_series(f.coefficients[None], uncertainty)[0])
-        rule = self.rule_for_kernel(f)
-        errors = np.append(f.on_grid(rule.grid) - rule.values, f(rule.extra) - rule.extra_values)
-        worst = np.argpartition(np.abs(errors[: len(rule.values)]), -8)[-8:]
-        error = self.reduce(errors[None], np.append(rule.weights, rule.extra_weights))
-        if self.q == math.inf:  # look closer there, and at the samples, where a rough kernel has cusps
-            Z = np.vstack([*rule.grid.around(worst), f.X])
-            error = np.maximum(error, np.abs(f(Z) - call(self.target, Z)).max())
-        return float(self._withhold(error, uncertainty)[0])
+            return float(self.of_series(f.coefficients[None], np.array([f.uncertainty]))[0])
+        rule = self.rule_for_gaps(len(f.X), least_waves=(f.degree + 1) / 5)
+        return self.on_rule(rule, f, look_closer=self.q == math.inf)
+
+    def on_rule(self, rule: Rule, f: Interpolant, look_closer: bool = False) -> float:
+        errors = np.abs(np.append(f.on_grid(rule.grid) - rule.values, f(rule.extra) - rule.extra_values))
+        closer = self._between_nodes(f, rule, errors) if look_closer else 0
+        error = np.maximum(self.reduce(errors[None], np.append(rule.weights, rule.extra_weights)), closer)
+        return float(self._withhold(error, np.array([f.uncertainty]))[0])
 
     def of_series(self, c: Array, uncertainty: Array) -> Array:
         """E_q for rows of coefficients with consecutive p, the last filling its row."""
@@ -78,11 +94,11 @@ class ErrorNorm:
         """The grid on which a fit with p modes is measured."""
         return self.rule(self._size(self.basis.modes(p).degree[-1])).grid
 
-    def rule_for_kernel(self, f: Interpolant) -> Rule:
+    def rule_for_gaps(self, n: int, least_waves: float = 0) -> Rule:
         """At p = ∞ the error varies on the scale of the gaps, not of the highest degree."""
         domain = self.basis.domain
-        waves = domain.gaps_per_turn(len(f.X)) * (1.5 if domain.dim == 1 else 0.6)
-        return self.rule(self._size(max(waves, (f.degree + 1) / 5, 10)))
+        waves = domain.gaps_per_turn(n) * (1.5 if domain.dim == 1 else 0.6)
+        return self.rule(self._size(max(waves, least_waves, 10)))
 
     def reduce(self, errors: Array, weights: Array) -> Array:
         """The norm of each row of pointwise errors, which it overwrites."""
@@ -92,8 +108,26 @@ class ErrorNorm:
         errors /= np.where(largest, largest, 1)[:, None]
         return largest * (errors**self.q @ weights) ** (1 / self.q)
 
+    def _between_nodes(self, f: Interpolant, rule: Rule, errors: Array) -> float:
+        """The largest error near the worst nodes, and at the samples, where a rough kernel has cusps."""
+        domain = self.basis.domain
+
+        def error_at(points: Array) -> Array:
+            values = f(points.reshape(-1, domain.d)).reshape(points.shape[:-1])
+            return np.abs(values - call(self.target, points))
+
+        if rule.grid.axes:
+            worst = np.argpartition(errors[: len(rule.values)], -CLOSER_LOOKS)[-CLOSER_LOOKS:]
+            return error_at(np.vstack([*rule.grid.around(worst), f.X])).max()
+        starts = np.vstack([rule.grid.points, rule.extra])[np.argsort(errors)[-2 * CLOSER_LOOKS :]]
+        climbers = search.Climbers.at(starts, error_at, spacing(domain, rule.grid))
+        return max(climbers.climb(error_at, domain.confine, rounds=6).heights.max(), error_at(f.X).max())
+
     def _size(self, degree: float) -> int:
-        return 0 if self.estimated else round_up(NODES_PER_WAVE * degree, LEAST_SIZE[self._dim])
+        if self.estimated:
+            return 0
+        finer = 4 / 3 if self.q < 2 else 1  # |error|^q has a kink at each zero
+        return round_up(finer * max(NODES_PER_WAVE * degree, LEAST_SIZE[self._dim]), 1)
 
     def _by_grid(self, p: Indices) -> Iterator[tuple[slice, Rule]]:
         """Runs of fits, in increasing p, that share a grid."""
@@ -122,7 +156,21 @@ class ErrorNorm:
             parts[rows, 1] = self.reduce(off_grid, rule.extra_weights)
         return self.reduce(parts, np.ones(2))
 
-    def _largest(self, c: Array, p: Indices, precision: type[np.floating] = np.float32) -> Array:
+    def _largest(self, c: Array, p: Indices) -> Array:
+        if all(rule.grid.axes for _, rule in self._by_grid(p)):
+            return self._largest_on_grids(c, p)
+        rule = self.rule(self._size(self.basis.modes(p[-1]).degree[-1]))
+        points, worst = np.vstack([rule.grid.points, rule.extra]), []
+        off_grid = self.basis.evaluate(c, rule.extra) - rule.extra_values
+        done = 0
+        for on_grid in self._grid_errors(c, rule.values, rule):
+            errors = np.abs(np.hstack([on_grid, off_grid[done : done + len(on_grid)]]))
+            worst.append(search.highest(errors, search.starts_for(len(c))))
+            done += len(on_grid)
+        step = spacing(self.basis.domain, rule.grid)
+        return search.largest_errors(self.basis, self.target, c, p, points[np.vstack(worst)], step)
+
+    def _largest_on_grids(self, c: Array, p: Indices, precision: type[np.floating] = np.float32) -> Array:
         """Find the worst node in single precision, which is twice as fast; measure round it in double."""
         unit, rough = self._magnitude or 1, np.empty(c.shape, precision)
         with np.errstate(over="ignore", invalid="ignore"):  # such a row is measured again below
@@ -137,7 +185,7 @@ class ErrorNorm:
             errors = design[own, :used] @ c[rows, :used].T - target[own, None]
             largest[rows] = np.abs(errors).max(axis=0)
         if precision is np.float32 and (faint := largest < FAINT * sizes).any():
-            largest[faint] = self._largest(c[faint, : p[faint][-1]], p[faint], np.float64)
+            largest[faint] = self._largest_on_grids(c[faint, : p[faint][-1]], p[faint], np.float64)
         return largest
 
     def _worst_places(self, c: Array, p: Indices, unit: float) -> Iterator[tuple[slice, Array]]:
@@ -204,7 +252,7 @@ class _HeldOutNorm(ErrorNorm):
         error = self.reduce((f(self.target.X) - self.target.y)[None], self._shares)
         return float(self._withhold(error, np.array([f.uncertainty]))[0])
 
-    def _largest(self, c: Array, p: Indices, precision: type[np.floating] = np.float64) -> Array:
+    def _largest(self, c: Array, p: Indices) -> Array:
         return self._integral(c, p)
 
     def _integral(self, c: Array, p: Indices) -> Array:

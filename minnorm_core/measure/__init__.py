@@ -1,0 +1,1 @@
+"""A fit's error: quadrature, the search for a maximum, norms, and the curve over p."""

@@ -1,0 +1,143 @@
+"""The error against p: the double-descent curve."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..bases import Basis
+from ..fitting.extended import ExactFit, exact_fits, within_reach
+from ..fitting.samples import Samples
+from ..fitting.solver import Design, checked_ridge
+from ..linalg import Solutions, merged
+from ..support.arrays import Array, Indices
+from ..support.tuning import one_thread
+from ..weights import Weight
+from .norms import ErrorNorm
+from .plateau import Plateau
+from .rule import Function
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorCurve:
+    """E_q(f, f_p) for p = 1 … p_max; NaN where float64 cannot vouch for the value."""
+
+    p: Indices
+    error: Array
+    least_squares_until: int  # up to this p, the fit does not depend on the weight
+    estimated: bool  # whether E_q comes from scattered points rather than a grid
+    _plateau: Plateau = field(repr=False)
+    exact: dict[int, ExactFit] = field(default_factory=dict, repr=False)  # found in extended precision, by p
+
+    @property
+    def plateau(self) -> float | None:
+        """E_q(f, f_∞); None where no kernel exists, NaN if withheld."""
+        return self._plateau.value
+
+
+class Errors(NamedTuple):
+    """The curves of several weights on one draw, without their plateaus."""
+
+    table: Array  # (weights, p_max)
+    least_squares_until: int
+    exact: list[dict[int, ExactFit]]
+
+
+def error_curve(
+    basis: Basis,
+    weight: Weight,
+    X: ArrayLike,
+    y: ArrayLike,
+    target: Function,
+    p_max: int,
+    q: float = math.inf,
+    ridge: float = 0.0,
+    extended: bool = False,
+) -> ErrorCurve:
+    """E_q(target, f_p) for every p up to p_max, for about the cost of a few fits.
+
+    Args:
+        basis, weight, X, y, ridge: as for `fit`.
+        target: maps points of shape (m, d) to m values.
+        p_max: the last p, at most 20,000.
+        q: the exponent of the norm, from 1 to ∞.
+        extended: whether values that float64 cannot resolve are found in extended precision.
+
+    >>> curve = mn.error_curve(mn.Fourier(1), mn.Sobolev(1), [0.0], [1.0], mn.Formula("cos(2*pi*x)"), 3)
+    >>> curve.error[:1].round(2)
+    array([2.])
+    """
+    return error_curves(basis, [weight], X, y, target, p_max, q, ridge, extended)[0]
+
+
+def error_curves(
+    basis: Basis,
+    weights: Sequence[Weight],
+    X: ArrayLike,
+    y: ArrayLike,
+    target: Function,
+    p_max: int,
+    q: float = math.inf,
+    ridge: float = 0.0,
+    extended: bool = False,
+) -> list[ErrorCurve]:
+    """`error_curve` for several weights, which share the design and the least-squares branch."""
+    with one_thread:
+        design = Design.for_sweep(basis, X, y, p_max)
+        norm = ErrorNorm.shared(basis, target, q)
+        found = errors(design, norm, weights, ridge, extended)
+        plateaus = [Plateau(norm, weight, design.samples, float(ridge)) for weight in weights]
+    p = np.arange(1, design.p + 1)
+    return [
+        ErrorCurve(p, error, found.least_squares_until, norm.estimated, plateau, exact)
+        for error, plateau, exact in zip(found.table, plateaus, found.exact, strict=True)
+    ]
+
+
+@one_thread
+def errors(
+    design: Design, norm: ErrorNorm, weights: Sequence[Weight], ridge: float, extended: bool
+) -> Errors:
+    unit = design.samples.unit
+    for weight in weights:
+        ridge = checked_ridge(weight, ridge)
+
+    def measure(blocks: Iterator[Solutions]) -> Array:
+        parts = [np.empty(0)]
+        for block in merged(blocks):
+            uncertainty = design.uncertainty(block) * unit
+            parts.append(
+                norm.of_series(np.multiply(block.coefficients, unit, out=block.coefficients), uncertainty)
+            )
+        return np.concatenate(parts)
+
+    shared = design.unweighted_blocks(ridge)
+    split = sum(len(block.p) for block in shared)
+    table = np.empty((len(weights), design.p))
+    for row, weight in enumerate(weights):
+        own = design.weighted_blocks(weight.scale(design.basis, design.p), ridge)
+        if row:
+            table[row, split:] = measure(own)
+        else:
+            table[:] = measure(chain(shared, own))
+    if extended and np.isnan(table).any() and within_reach(design.basis, design.samples, ridge):
+        return Errors(table, split, _fill(table, weights, design.samples, norm))
+    return Errors(table, split, [{} for _ in weights])
+
+
+def _fill(
+    table: Array, weights: Sequence[Weight], samples: Samples, norm: ErrorNorm
+) -> list[dict[int, ExactFit]]:
+    """Put errors found in extended precision into the gaps of `table`, and return their fits."""
+    withheld = np.flatnonzero(np.isnan(table).any(axis=0)) + 1
+    found = exact_fits(norm.basis, weights, samples, int(withheld[0]), int(withheld[-1]))
+    for row, fits in zip(table, found, strict=True):
+        if fits:
+            c = np.array([np.pad(each.f.coefficients, (0, max(fits) - p)) for p, each in fits.items()])
+            uncertainty = np.array([each.f.uncertainty for each in fits.values()])
+            row[min(fits) - 1 : max(fits)] = norm.of_series(c, uncertainty)
+    return found
