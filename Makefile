@@ -15,9 +15,11 @@ run: .venv/installed
 
 test: .venv/dev-installed browser
 	@$(call need,nginx,nginx) || { echo "The proxy test needs nginx. Install it, and run this again."; exit 1; }
+	@command -v firefox >/dev/null || $(call need,firefox-esr,firefox-esr) || { echo "The tests need Firefox. Install it, and run this again."; exit 1; }
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/hadolint Dockerfile
 	$(BIN)/pytest -q -n 2 --dist loadfile
 

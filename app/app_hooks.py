@@ -1,23 +1,29 @@
-"""What `panel serve` runs before the first visitor, and after each."""
+"""What `panel serve` runs before the first visitor, and after the last."""
 
-from bokeh.application.application import ServerContext, SessionContext
+import gc
+import logging
 
-from . import garbage, origins, pools
-from .dashboard import Dashboard
-from .jobs import log
-from .lessons import library
-from .state import State
+from bokeh.application.application import ServerContext
+from threadpoolctl import threadpool_limits
+
+from .compute.scheduler import SCHEDULER
+from .hosting import origins
+from .session.lessons import library
+from .session.state import State
+from .ui.dashboard import Dashboard
 
 
 def on_server_loaded(server_context: ServerContext) -> None:
+    threadpool_limits(1)  # a second BLAS thread costs more than it gains at these sizes
     origins.allow()
+    SCHEDULER.prepare()
     Dashboard(State())  # leaves the first page's results and plots in the caches
-    for fault in library()[1]:
-        log.warning("A lesson is left out. %s", fault)
-    for pool in (pools.CURVES, pools.STUDIES):
-        pool.start()
-    garbage.settle()
+    for fault in library().faults:
+        logging.getLogger("minnorm").warning("A lesson is left out. %s", fault)
+    SCHEDULER.start()
+    gc.freeze()  # what exists now lives as long as the server, so collections need not visit it
+    gc.set_threshold(5000, 10, 200)
 
 
-def on_session_destroyed(session_context: SessionContext) -> None:
-    garbage.page_closed(session_context.server_context)
+def on_server_unloaded(server_context: ServerContext) -> None:
+    SCHEDULER.stop()

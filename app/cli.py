@@ -7,6 +7,9 @@ from pathlib import Path
 
 from minnorm_core import InputError
 
+lazy from .hosting.server import serve_forever
+lazy from .paper import write
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="minnorm", description="Double descent, live.")
@@ -28,12 +31,8 @@ def main() -> None:
     options = parser.parse_args()
     try:
         if options.command == "serve":
-            from .server import serve_forever
-
             serve_forever(options.address, options.port)
         else:
-            from .figures import write
-
             write(
                 options.number,
                 options.output or Path(f"figure{options.number}.pdf"),

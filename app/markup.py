@@ -1,87 +1,83 @@
-"""Text for the page: escaping, mathematics and numbers."""
+"""HTML for the page. Whatever is put into a template string is escaped, unless it is markup itself."""
 
-import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from html import escape
+from string.templatelib import Template
 from typing import Any
 
 from latex2mathml.converter import convert
 
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
-SYMBOLS = {"infty": "∞", "|": "‖", "rho": "ρ", "sigma": "σ", "alpha": "α", "approx": "≈"}
+class Markup(str):
+    """Text that is HTML already."""
+
+
+def html(template: Template) -> Markup:
+    """Iterables are joined, and None and False leave nothing."""
+    parts = (part if isinstance(part, str) else _as_html(part.value, part.format_spec) for part in template)
+    return Markup("".join(parts))
+
+
+def _as_html(value: Any, spec: str = "") -> str:
+    if isinstance(value, Markup):
+        return value
+    if isinstance(value, Template):
+        return html(value)
+    if value is None or value is False:
+        return ""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return "".join(map(_as_html, value))
+    return escape(format(value, spec))
 
 
 @lru_cache(maxsize=1024)
-def mathml(latex: str) -> str:
+def mathml(latex: str) -> Markup:
     """Browsers set MathML themselves, so formulas need no script and appear at once."""
     markup = convert(latex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
-    return markup.replace("<mo>&#x0221E;</mo>", "<mi>&#x0221E;</mi>")  # an operator would get spaces
+    return Markup(markup.replace("<mo>&#x0221E;</mo>", "<mi>&#x0221E;</mi>"))  # an operator gets spaces
 
 
 @lru_cache(maxsize=1024)
-def rich(text: str) -> str:
-    """Our own prose as HTML, with $…$ set as mathematics. Never for a user's text."""
-    parts = text.split("$")
-    return "".join(mathml(part) if i % 2 else escape(part) for i, part in enumerate(parts))
+def rich(text: str) -> Markup:
+    """Our own prose, with $…$ set as mathematics. Never for a user's text."""
+    parts = re.split(r"\$([^$]*)\$", text)
+    return Markup("".join(mathml(part) if i % 2 else escape(part) for i, part in enumerate(parts)))
 
 
-def plain(text: str) -> str:
-    """The same prose with its mathematics flattened, for files and screen readers."""
-    for command, symbol in SYMBOLS.items():
-        text = text.replace("\\" + command, symbol)
-    return re.sub(r"\\[a-z]+(?=\{)|\\[,;]|[${}\\]", "", text)
-
-
-def number(value: float | None) -> str:
-    """Three digits. None has no value, and NaN one that float64 cannot vouch for."""
-    if value is None:
-        return "none"
-    if math.isnan(value):
-        return "withheld"
-    if math.isinf(value):
-        return "∞"
-    if value == 0 or 1e-3 <= abs(value) < 999.5:
-        return f"{value:.3g}".replace("-", "−")
-    digits, exponent = f"{value:.2e}".split("e")
-    return f"{digits}×10".replace("-", "−") + str(int(exponent)).translate(SUPERSCRIPTS)
-
-
-def term(label: str, meaning: str) -> str:
+def term(label: Markup, meaning: str) -> Markup:
     """A symbol that explains itself on hover and on focus."""
-    return (
-        f'<span class="term" tabindex="0">{rich(label)}'
-        f'<span class="tip" role="tooltip">{rich(meaning)}</span></span>'
+    return html(
+        t'<span class="term" tabindex="0">{label}<span class="tip"'
+        t' role="tooltip">{rich(meaning)}</span></span>'
     )
 
 
+def attributes(**values: str | bool | None) -> Markup:
+    """Those that are None or empty are left out. An underscore stands for a hyphen."""
+    named = {name.replace("_", "-"): value for name, value in values.items() if value not in (None, "")}
+    texts = {name: str(value).lower() if isinstance(value, bool) else value for name, value in named.items()}
+    return html(t"{[t' {name}="{text}"' for name, text in texts.items()]}")
+
+
+@lru_cache(maxsize=1024)
 def button(
-    label: str, action: str, pressed: bool | None = None, title: str = "", hint: str = "", focus: str = ""
-) -> str:
-    """A button of an `Html` component. `label` is HTML; `title` names one whose label is a symbol.
-
-    It takes the keyboard's focus whenever `focus` has a new value.
-    """
-    state = "" if pressed is None else f' aria-pressed="{str(pressed).lower()}"'
-    name = f' title="{escape(title)}" aria-label="{escape(title)}"' if title else ""
-    name += f' title="{escape(hint)}"' if hint else ""
-    state += f' data-focus="{escape(focus)}"' if focus else ""
-    return f'<button type="button" data-action="{escape(action)}"{state}{name}>{label}</button>'
+    label: str, action: str, *, pressed: bool | None = None, name: str = "", hint: str = "", focus: str = ""
+) -> Markup:
+    """`name` is for a label that is only a symbol. It takes the focus whenever `focus` has a new value."""
+    extra = attributes(aria_pressed=pressed, aria_label=name, title=hint or name, data_focus=focus)
+    return html(t'<button type="button" data-action="{action}"{extra}>{label}</button>')
 
 
-def file_button(label: str, action: str, accept: str, limit: int) -> str:
-    field = f'<input type="file" data-action="{action}" data-limit="{limit}" accept="{accept}">'
-    return f'<label class="file">{label}{field}</label>'
+def file_button(label: str, action: str, accept: str, limit: int) -> Markup:
+    field = t'<input type="file" data-action="{action}" data-limit="{limit}" accept="{accept}">'
+    return html(t'<label class="file">{label}{field}</label>')
 
 
-def menu(label: str, action: str, options: Mapping[Any, str], chosen: object) -> str:
-    items = "".join(
-        f'<option value="{escape(str(key))}"{" selected" * (key == chosen)}>{escape(text)}</option>'
+def menu(label: str, action: str, options: Mapping[Any, str], chosen: object) -> Markup:
+    items = [
+        t'<option value="{key}"{key == chosen and " selected"}>{text}</option>'
         for key, text in options.items()
-    )
-    return (
-        f'<label>{escape(label)}<select data-action="{escape(action)}"'
-        f' aria-label="{escape(label)}">{items}</select></label>'
-    )
+    ]
+    return html(t'<label>{label}<select data-action="{action}" aria-label="{label}">{items}</select></label>')

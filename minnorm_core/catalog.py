@@ -49,7 +49,7 @@ def _sphere(basis: Basis) -> bool:
 
 
 BASES: Mapping[str, Space] = {
-    "fourier": Space("Fourier (circle, torus)", Fourier, range(1, 7)),
+    "fourier": Space("Fourier (periodic)", Fourier, range(1, 7)),
     "legendre": Space("Legendre (interval)", lambda d: Legendre()),
     "harmonics": Space("Spherical harmonics", Harmonics, range(3, 9)),
     "ntk": Space("Neural tangent kernel", NTKHarmonics, range(3, 9)),

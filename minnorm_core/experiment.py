@@ -16,6 +16,7 @@ from .tables.dataset import DataProblem, Dataset
 MENUS: dict[str, Any] = {"weight": catalog.WEIGHTS, "target": catalog.TARGETS, "sampler": catalog.SAMPLERS}
 MAX_N = 500
 MAX_P = 2000
+MAX_ID = 9999
 
 
 class FormulaText(Kind):
@@ -42,6 +43,7 @@ class Experiment(Settings):
     ridge: float = setting(0.0, Number(0, 100))
     q: float = setting(math.inf, Number(1, 16, infinite=True))
     r: float = setting(2.0, Number(0.5, 6))
+    ids: tuple[int, ...] = setting((), Numbers(MAX_N, Number(0, MAX_ID, whole=True)))  # see samplers.Given
     data: Dataset | None = None  # takes the place of the target and the sampler
 
     def __post_init__(self) -> None:
@@ -59,6 +61,8 @@ class Experiment(Settings):
         domain = _basis(self.basis, self.d).domain
         if self.data and self.data.domain != domain:
             raise InputError(f"The table lies on {self.data.domain.name}, and this basis on {domain.name}.")
+        if self.ids and len(self.ids) != len(self.points):
+            raise InputError(f"There must be one id for each of the {len(self.points)} points, or none.")
         if self.points:
             domain.points(self.points, "points")
         elif self.uses("points"):
@@ -83,8 +87,10 @@ class Experiment(Settings):
         dimensions = catalog.BASES[name].dimensions
         d = changes.get("d", self.d if dimensions == catalog.BASES[self.basis].dimensions else dimensions[0])
         fitting: dict[str, Any] = {"d": d}
+        if "points" in changes:
+            fitting["ids"] = ()
         if (name, d) != (self.basis, self.d) and isinstance(d, int | float) and d in dimensions:
-            fitting["points"] = ()
+            fitting |= {"points": (), "ids": ()}
             for menu in MENUS:
                 options, current = _options(menu, name, int(d)), getattr(self, menu)
                 keep = current in options and options[current].uses != "points"
@@ -94,14 +100,16 @@ class Experiment(Settings):
 
     @cached_property
     def problem(self) -> Problem:
-        basis, rest = _basis(self.basis, self.d), (self.noise, self.ridge, self.q)
-        weight, sampler = catalog.WEIGHTS[self.weight].make(self.s), catalog.SAMPLERS[self.sampler].make
+        basis = _basis(self.basis, self.d)
+        weight = catalog.WEIGHTS[self.weight].make(self.s)
+        sampler = catalog.SAMPLERS[self.sampler].make
+        rest = self.noise, self.ridge, self.q
         if self.data:
             return DataProblem(basis, weight, self.data, self.n, sampler, *rest)
         shape = self.formula if self.uses("formula") else self.r
         target = catalog.TARGETS[self.target].make(basis.domain, shape)
         if self.uses("points"):
-            return Problem(basis, weight, target, len(self.points), sampler(self.points), *rest)
+            return Problem(basis, weight, target, len(self.points), sampler(self.points, self.ids), *rest)
         return Problem(basis, weight, target, self.n, sampler, *rest)
 
 

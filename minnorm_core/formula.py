@@ -1,12 +1,13 @@
 """A target typed as a formula, evaluated by simpleeval with arithmetic and a few functions only."""
 
 import ast
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from simpleeval import SimpleEval
+lazy from simpleeval import SimpleEval
 
 from .support.arrays import Array
 from .support.errors import InputError
@@ -56,6 +57,18 @@ OPERATORS: dict[type, Any] = {
 CONSTANTS = {"pi": np.pi, "e": np.e}
 COORDINATES = {"x": 0, "y": 1, "z": 2} | {f"x{j + 1}": j for j in range(9)}
 SPELLINGS = str.maketrans({"^": "**", "−": "-", "×": "*", "·": "*", "π": "pi", "²": "**2", "³": "**3"})
+_NUMBER = r"(?<![a-z\d.])\d+\.?\d*(?:e[+-]?\d+)?"
+_NAME = "(?:" + "|".join(sorted([*CONSTANTS, *COORDINATES], key=len, reverse=True)) + r")\b"
+_FUNCTION = "(?:" + "|".join(sorted(FUNCTIONS, key=len, reverse=True)) + ")"
+HANDWRITING = (
+    (r"^(?:[a-z]|f ?\([a-z\d, ]*\)) ?=(?!=)", ""),  # y = …
+    (r"(?<=\d),(?=\d)", "."),  # 0,5
+    (r"pi(?=[xyz])", "pi "),
+    (r"\|([^|]+)\|", r" abs(\1)"),
+    (rf"\b({_FUNCTION}) ?((?:{_NUMBER} ?)?(?:{_NAME}(?: ?\*\* ?\d+)? ?)+)(?!\()", r"\1(\2)"),  # sin 2x
+    (rf"(?>({_NUMBER})) ?(?=[a-z(])", r"\1*"),  # 2(x + 1)
+    (rf"(\)|\b{_NAME}) ?(?=[a-z(])", r"\1*"),  # x(1 − x)
+)
 
 
 @dataclass(frozen=True)
@@ -107,6 +120,25 @@ def _parse(text: str) -> ast.expr:
     if len(text) > MAX_LENGTH:
         raise InputError(f"A formula may have at most {MAX_LENGTH} characters, not {len(text):,}.")
     source = " ".join(text.translate(SPELLINGS).lower().split())
+    try:
+        return _tree(source)
+    except InputError:
+        if meant := _respelt(source):
+            raise InputError(f"The formula cannot be read as it is. Write it as {meant}") from None
+        raise
+
+
+def _respelt(source: str) -> str:
+    """What was meant by a formula written as on paper, if that can be told."""
+    for pattern, replacement in HANDWRITING:
+        source = re.sub(pattern, replacement, source)
+    try:
+        return _shown(_tree(source.strip()))
+    except InputError:
+        return ""
+
+
+def _tree(source: str) -> ast.expr:
     try:
         tree = ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError, MemoryError) as error:

@@ -43,8 +43,12 @@ class Problem:
     def draw(self, seed: int) -> tuple[Array, Array]:
         """The samples X and their values y."""
         X = self.points(seed)
-        noise = self.noise * samplers.standard_noise(len(X), seed) if self.noise else 0
-        return X, self.exact_values(X, seed) + noise
+        y = self.exact_values(X, seed)
+        if not self.noise:
+            return X, y
+        given = self.sampler.ids[: len(X)] if isinstance(self.sampler, samplers.Given) else ()
+        ids = np.array(given or range(len(X)))
+        return X, y + self.noise * samplers.standard_noise(ids.max() + 1, seed)[ids]
 
     def fit(self, p: float, seed: int, extended: bool = False) -> Interpolant:
         return fit(self.basis, self.weight, *self.draw(seed), p, self.ridge, extended)

@@ -102,9 +102,10 @@ def sparse_grid(domain: Domain, n: int, rng: Generator) -> Array:
 
 @dataclass(frozen=True)
 class Given:
-    """The first n of these points of a line."""
+    """The first n of these points of a line. Each has the noise of its id, or else of its place."""
 
     points: tuple[float, ...]
+    ids: tuple[int, ...] = ()
 
     def __call__(self, domain: Domain, n: int, rng: Generator) -> Array:
         return domain.points(self.points[:n])

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from minnorm_app import lessons
-from minnorm_app.config import Config
+from minnorm_app.hosting.config import Config
+from minnorm_app.session import lessons
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

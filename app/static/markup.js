@@ -13,48 +13,60 @@ function morph(shown, wanted) {
   })
 }
 
-const base64 = (file) =>
-  new Promise((resolve) => {
-    const reader = new FileReader()
-    reader.onload = () => resolve(reader.result.split(",")[1] ?? "")
-    reader.readAsDataURL(file)
-  })
+const LONGEST_MESSAGE = 19e6 // beyond 20 MB, Bokeh closes the connection
 
 // Keeps `el` showing model.html. Its buttons and fields send {action, value}, by their data-action.
-function showMarkup(model, el) {
+// `more` gives what else a button's message should carry.
+function showMarkup(model, el, more = () => ({})) {
   const send = (message) => model.send_msg(JSON.stringify(message))
-  // Past its limit only the size of a file is sent: a huge message would close the connection.
-  const sendFile = async ({ action, limit }, file) =>
-    send({ action, name: file.name, size: file.size, value: file.size > limit ? "" : await base64(file) })
+  let latestFile
+  const sendFile = async ({ action, limit }, file) => {
+    latestFile = file
+    const packed = file.size > limit ? "" : await pack(file)
+    if (file !== latestFile) return // a later choice has overtaken it
+    send({ action, value: file.name, numbers: [file.size], files: [packed.length > LONGEST_MESSAGE ? "" : packed] })
+  }
 
-  el.addEventListener("click", ({ target }) => {
+  el.addEventListener("click", ({ target, detail: clicks }) => {
     const button = target.closest("button")
-    if (button?.dataset.copy) {
-      const field = el.querySelector(button.dataset.copy)
-      field.select()
+    if (!button || (clicks > 1 && button.closest("[data-once]"))) return
+    if (button.dataset.copy) {
+      el.querySelector(button.dataset.copy).select()
       document.execCommand("copy") // unlike navigator.clipboard, this works on a plain http host
       button.textContent = "Copied"
-    } else if (button?.dataset.action) {
+    } else if ("undo" in button.dataset) {
+      dispatchEvent(new Event("minnorm-undo"))
+    } else if (button.dataset.action) {
       button.closest("details")?.removeAttribute("open")
-      send({ action: button.dataset.action })
+      if (button.dataset.action !== "close") latestFile = undefined
+      send({ action: button.dataset.action, ...more() })
     }
   })
-  el.addEventListener("change", ({ target }) => {
-    if (target.type === "file") for (const file of target.files) sendFile(target.dataset, file).then(() => (target.value = ""))
-    else if (target.type === "textarea") sendFile(target.dataset, new File([target.value], "Pasted table"))
-    else if (target.dataset.action) send({ action: target.dataset.action, value: target.value })
+  el.addEventListener("change", async ({ target }) => {
+    if (target.type === "file") {
+      if (target.files.length) sendFile(target.dataset, target.files[0])
+      target.value = ""
+    } else if (target.type === "textarea") {
+      if (target.value) sendFile(target.dataset, new File([target.value], "Pasted table"))
+      target.value = "" // or the next paste would join it
+    } else if (target.dataset.action) {
+      send({ action: target.dataset.action, value: target.value })
+    }
   })
   el.addEventListener("keydown", ({ key }) => key === "Escape" && el.querySelector("[data-action=close]")?.click())
+
   let focused
   const draw = () => {
     morph(el, Object.assign(document.createElement("div"), { innerHTML: model.html }))
     for (const field of el.querySelectorAll("[data-query]")) {
-      field.value = field.dataset.around.replace("#", () => new URL(`?${field.dataset.query}`, location).href)
+      field.value = field.dataset.around.replace("#", () => addressOf(field.dataset.query))
     }
     const wanted = el.querySelector("[data-focus]"), before = focused
     focused = wanted?.dataset.focus
     // A new component joins the page a moment after it is drawn.
     if (wanted && focused !== before) requestAnimationFrame(() => wanted.focus({ preventScroll: true }))
+    const tabs = el.querySelector("header nav")
+    if (tabs) requestAnimationFrame(() => (tabs.scrollLeft = tabs.querySelector("[aria-pressed=true]").offsetLeft - tabs.clientWidth / 2))
   }
   model.on("html", draw)
   draw()

@@ -8,6 +8,7 @@ function paced(send, patience) {
       timer = setTimeout(pacer.answered, patience)
       send(value)
     },
+    isBusy: () => Boolean(timer),
     answered() {
       const value = pacer.waiting
       clearTimeout(timer)

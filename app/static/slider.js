@@ -1,6 +1,6 @@
 // spec: title and help (HTML); low, high and step; reason (why it is disabled);
 // pivot: a value round which the track is stretched; decades: a log track whose left end is 0;
-// infinite: absent, or whether the value is ∞ now.
+// infinite: absent, or whether the value is ∞ now; actual: what the box shows, if not the value.
 function track({ low, high, step, pivot, decades }) {
   if (decades) {
     return {
@@ -21,12 +21,40 @@ function track({ low, high, step, pivot, decades }) {
 
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 }
 
+const SLOP = 6 // pixels
+const THUMB = 16
+
+// A native range jumps as soon as a finger lands, even one that goes on to scroll.
+function onSidewaysTouch(el, move) {
+  let start, isDragging
+  const follow = ({ clientX }) => {
+    const { left, width } = el.getBoundingClientRect()
+    move(Math.min(Math.max((clientX - left - THUMB / 2) / (width - THUMB), 0), 1))
+  }
+  el.addEventListener("pointerdown", (event) => {
+    start = event.target === el ? event : undefined
+    isDragging = false
+    if (start) el.setPointerCapture(event.pointerId)
+  })
+  el.addEventListener("pointermove", (event) => {
+    if (!start) return
+    const across = Math.abs(event.clientX - start.clientX)
+    isDragging ||= across > SLOP && across > Math.abs(event.clientY - start.clientY)
+    if (isDragging) follow(event)
+  })
+  el.addEventListener("pointerup", (event) => {
+    if (start && Math.abs(event.clientY - start.clientY) <= SLOP) follow(event)
+    start = undefined
+  })
+  el.addEventListener("pointercancel", () => (start = undefined))
+}
+
 export function render({ model, el }) {
   el.innerHTML = `<div class="control">
     <span class="name"><label for="range"></label><span id="tip" class="tip" role="tooltip"></span></span>
     <input type="text" inputmode="decimal" autocomplete="off" aria-describedby="tip">
     <button type="button">∞</button>
-    <input id="range" type="range" min="0" max="1" step="any" aria-describedby="tip">
+    <span class="track"><input id="range" type="range" min="0" max="1" step="any" aria-describedby="tip"></span>
     <i class="pivot" aria-hidden="true"></i></div>`
   const [title, tip, typed, infinity, range, pivot] = ["label", ".tip", "[type=text]", "button", "#range", "i"].map(
     (name) => el.querySelector(name),
@@ -35,16 +63,17 @@ export function render({ model, el }) {
   const current = () => moves.waiting ?? model.value
   const send = (value) => {
     moves.waiting = undefined // it is older, and must not arrive later
-    model.send_msg(JSON.stringify({ value: `${value}`.slice(0, 100) }))
+    model.send_msg(JSON.stringify({ action: "type", value: `${value}`.slice(0, 100) }))
   }
   let typing = false // a late answer from the server must not wipe what is being typed
   const show = () => {
-    const [spec, value] = [model.spec, current()]
-    const position = spec.infinite ? 1 : Math.min(1, track(spec).position(value))
+    const { spec } = model, value = moves.isBusy() ? current() : (spec.actual ?? model.value)
+    const position = spec.infinite ? 1 : Math.min(1, track(spec).position(spec.reason ? value : current()))
     range.value = position
     range.style.setProperty("--filled", `${100 * position}%`)
     const text = spec.infinite ? "∞" : value > 0 && value < 1e-3 ? value.toExponential() : value
     if (!typing) typed.value = text
+    typed.toggleAttribute("data-settled", !typing) // then Ctrl-Z is the page's, and not the box's
     range.setAttribute("aria-valuetext", text)
   }
   const draw = () => {
@@ -71,9 +100,12 @@ export function render({ model, el }) {
   range.addEventListener("keydown", (event) => {
     if (!(event.key in KEYS)) return
     event.preventDefault()
-    set(track(model.spec).next(current(), KEYS[event.key]))
+    const by = KEYS[event.key]
+    if (!model.spec.infinite) set(track(model.spec).next(current(), by))
+    else if (by < 0) set(model.spec.high)
   })
-  typed.addEventListener("input", () => (typing = true))
+  onSidewaysTouch(range.parentNode, (share) => model.spec.reason || set(track(model.spec).value(share)))
+  typed.addEventListener("input", () => ((typing = true), show()))
   typed.addEventListener("blur", () => ((typing = false), show()))
   typed.addEventListener("change", () => {
     typing = false
@@ -83,6 +115,6 @@ export function render({ model, el }) {
   infinity.addEventListener("click", () => send(model.spec.infinite ? model.value : "inf"))
   model.on("spec", draw)
   model.on("value", show)
-  model.on("heard", moves.answered)
+  model.on("heard", () => (moves.answered(), show()))
   draw()
 }

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from minnorm_core import InputError
 from minnorm_core.tables.dataset import MAX_ROWS
 
-from ..config import CONFIG
+from ..hosting.config import CONFIG
 
 MAX_COLUMNS = 64
 MAX_UNPACKED = 100 * 2**20  # of a workbook

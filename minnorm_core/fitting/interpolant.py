@@ -8,6 +8,11 @@ from scipy.linalg import svdvals
 
 from ..bases import Basis
 from ..domains import Grid
+from ..domains.grid import round_up
+from ..drawing import Axis, Chart, Drawable, Figure, marks
+from ..drawing.scales import padded
+from ..drawing.surfaces import Viewpoint, line_limits, surface_of
+from ..drawing.text import p_text
 from ..kernels import Split
 from ..support.arrays import EPS, Array
 
@@ -15,7 +20,7 @@ TOLERANCE = 1e-2  # a result whose estimated relative error is larger is withhel
 
 
 @dataclass(frozen=True, eq=False)
-class Interpolant:
+class Interpolant(Drawable):
     """f = Σ_k coefficients_k φ_k, plus Σ_j amounts_j · tail(·, X_j) when p = ∞."""
 
     basis: Basis
@@ -44,6 +49,22 @@ class Interpolant:
     def degree(self) -> int:
         """The highest degree among `coefficients`."""
         return int(self.basis.modes(max(len(self.coefficients), 1)).degree[-1])
+
+    def figure(self) -> Figure:
+        """A graph on a line, a map on a surface, and a slice beyond."""
+        domain, title = self.basis.domain, f"The fit with p = {p_text(self.p)}"
+        if surface := surface_of(domain, Viewpoint()):
+            size = round_up(6 * self.degree if self.p < np.inf else 0, 128)
+            values = self(surface.lift(surface.projection.domain.grid(size).points))
+            picture = surface.image("fit", values, size, "viridis", padded(values, 0), "value")
+            return Figure(
+                title, (surface.chart("", picture, surface.dots("samples", self.X, "ink", "samples")),)
+            )
+        span = padded([*line_limits(domain), *self.X[:, 0]], 0)
+        x = np.union1d(np.linspace(*span, max(1024, 8 * len(self.X), 4 * self.degree)), self.X)
+        fit = marks.line("fit", x, self(x), "fit", "fit")
+        samples = marks.dots("samples", self.X[:, 0], self(self.X), "ink", "at the samples")
+        return Figure(title, (Chart((fit, samples), Axis("x", span), Axis("value", padded(fit.data["y"]))),))
 
     def _tail(self, Z: Array) -> Array | float:
         return self.split.tail_sum(Z, self.X, self.amounts) if self.split else 0.0

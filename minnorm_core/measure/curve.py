@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..bases import Basis
+from ..drawing import Drawable, Figure, marks
+from ..drawing.scales import p_axis, series
 from ..fitting.extended import ExactFit, exact_fits, within_reach
 from ..fitting.samples import Samples
 from ..fitting.solver import Design, checked_ridge
@@ -23,7 +25,7 @@ from .rule import Function
 
 
 @dataclass(frozen=True, eq=False)
-class ErrorCurve:
+class ErrorCurve(Drawable):
     """E_q(f, f_p) for p = 1 … p_max; NaN where float64 cannot vouch for the value."""
 
     p: Indices
@@ -37,6 +39,12 @@ class ErrorCurve:
     def plateau(self) -> float | None:
         """E_q(f, f_∞); None where no kernel exists, NaN if withheld."""
         return self._plateau.value
+
+    def figure(self) -> Figure:
+        level = np.full(len(self.p), math.nan if self.plateau is None else self.plateau)
+        error = marks.line("error", self.p, self.error, "accent", "test error")
+        plateau = marks.line("plateau", self.p, level, "muted", "plateau", width=1)
+        return Figure("Error against $p$", (series(p_axis(len(self.p)), "error", error, plateau),))
 
 
 class Errors(NamedTuple):

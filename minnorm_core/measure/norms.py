@@ -62,6 +62,11 @@ class ErrorNorm:
             return _remembered(basis, target, real_number(q, "q", 1))
         return cls(basis, target, q)
 
+    @property
+    def measure(self) -> float:
+        """The total of the weights."""
+        return self.basis.domain.measure
+
     def rule(self, size: int) -> Rule:
         return self._quadrature.rule(size)
 
@@ -229,7 +234,7 @@ class ErrorNorm:
         return float(np.abs(np.append(rule.values, rule.extra_values)).max())
 
     def _withhold(self, errors: Array, uncertainty: Array) -> Array:
-        in_norm = uncertainty * self.basis.domain.measure ** (1 / self.q)
+        in_norm = uncertainty * self.measure ** (1 / self.q)
         allowed = np.maximum(TOLERANCE * errors, NEGLIGIBLE * self._magnitude)
         return np.where(in_norm <= allowed, errors, np.nan)
 
@@ -257,6 +262,10 @@ class _HeldOutNorm(ErrorNorm):
 
     def _integral(self, c: Array, p: Indices) -> Array:
         return self.reduce(self.basis.evaluate(c, self.target.X) - self.target.y, self._shares)
+
+    @property
+    def measure(self) -> float:
+        return 1.0
 
     @property
     def _shares(self) -> Array:

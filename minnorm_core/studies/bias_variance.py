@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ..bases import Basis
+from ..drawing import Drawable, Figure, Mark, marks
+from ..drawing.scales import p_axis, series
 from ..fitting.interpolant import TOLERANCE
 from ..fitting.samples import Samples
 from ..linalg import solution_map
@@ -24,7 +27,7 @@ IN_SPAN = 1e-13  # a relative error this small is only the rounding of the targe
 
 
 @dataclass(frozen=True, eq=False)
-class BiasVariance:
+class BiasVariance(Drawable):
     """Given the samples, the mean of ‖f_p − f‖² over the noise is bias² + variance.
 
     Near the threshold their means over the samples can be infinite, so the draws give medians.
@@ -51,6 +54,27 @@ class BiasVariance:
         known = np.where(np.isinf(self.each_variance), 0, self.each_bias_squared)
         return sure_quantile(known + self.each_variance, 0.5)
 
+    @classmethod
+    def joined(cls, parts: Sequence[BiasVariance]) -> BiasVariance:
+        bias_squared = np.vstack([part.each_bias_squared for part in parts])
+        return cls(parts[0].p, bias_squared, np.vstack([part.each_variance for part in parts]))
+
+    def figure(self) -> Figure:
+        def line(name: str, values: Array, colour: str, label: str, **pen: Any) -> Mark:
+            """A log axis has no place for zero."""
+            shown = np.where(values > 0, values, np.nan)
+            return marks.line(name, self.p, shown, colour, label, **pen).with_rows(self.p, values)
+
+        chart = series(
+            p_axis(self.p[-1]),
+            "squared L² size",
+            line("total", self.total, "faint", "mean squared error", width=6, alpha=0.6),
+            line("bias", self.bias_squared, "s4", "squared bias", dash="dashed"),
+            line("variance", self.variance, "s1", "variance", dash="dotted"),
+        )
+        over = f", median of {self.draws} draws" if self.draws > 1 else ""
+        return Figure(f"Bias and variance{over}", (chart,))
+
 
 @one_thread
 def bias_variance(
@@ -69,18 +93,15 @@ def bias_variance(
     if not len(seeds):
         raise InputError("bias_variance needs at least one seed.")
     p = ladder(p_max, problem.n, 50)
-
-    def summarise(draws: list[tuple[Array, Array]]) -> BiasVariance:
-        bias_squared, variance = np.array(draws).swapaxes(0, 1)
-        return BiasVariance(p, bias_squared, variance)
-
-    return gather(in_order(partial(_draw, problem, p), seeds, executor), len(seeds), summarise, progress)
+    draws = in_order(partial(_draw, problem, p), seeds, executor)
+    return gather(draws, len(seeds), BiasVariance.joined, progress)
 
 
 @one_thread
-def _draw(problem: Problem, p: Indices, seed: int) -> tuple[Array, Array]:
+def _draw(problem: Problem, p: Indices, seed: int) -> BiasVariance:
     variance = problem.noise**2 * _unit_variance(problem, p, seed) if problem.noise else np.zeros(len(p))
-    return _bias(problem, int(p[-1]), seed)[p - 1] ** 2, variance
+    bias = _bias(problem, int(p[-1]), seed)[p - 1]
+    return BiasVariance(p, bias[None] ** 2, variance[None])
 
 
 def _bias(problem: Problem, p_max: int, seed: int) -> Array:

@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import svdvals
 
 from ..bases import Basis
+from ..drawing import Axis, Chart, Drawable, Figure, marks
+from ..drawing.scales import log_limits, p_axis, padded, series
 from ..fitting.interpolant import Interpolant
 from ..fitting.limit import best_system
 from ..fitting.samples import Samples
@@ -23,7 +26,7 @@ from .tasks import ladder
 
 
 @dataclass(frozen=True, eq=False)
-class Convergence:
+class Convergence(Drawable):
     """Each array runs over `p`. Those that need a kernel are NaN without one."""
 
     p: Indices
@@ -33,18 +36,57 @@ class Convergence:
     step: Array  # ‖f_2p − f_p‖_q, which must vanish if there is a limit
     diagonal: Array  # sup K_p(x, x), which is bounded only if there is a kernel
 
+    def figure(self) -> Figure:
+        p, x = self.p, p_axis(self.p[-1])
+        step = marks.line("step", p, self.step, "s1", r"$\|f_{2p}-f_p\|$", dash="dashed")
+        if np.isnan(self.alpha).all():
+            diagonal = marks.line("diagonal", p, self.diagonal, "s4", "largest $K_p(x,x)$", dash="dotted")
+            return Figure("Without a kernel", (series(x, "size", step, diagonal),))
+        distance = marks.line("distance", p, self.distance, "accent", r"$\|f_p-f_\infty\|$")
+        alpha = marks.line("alpha", p, self.alpha, "s4", r"$\alpha_p$", dash="dotted")
+        bound = marks.line("bound", p, self.bound, "ink", "bound (A.4)", dash="dashdot")
+        return Figure("Distance to the limit", (series(x, "size", distance, step, alpha, bound),))
+
+
+class _Section(NamedTuple):
+    distance: Array  # from the centre, with a sign
+    truncated: Array  # K_p
+    whole: Array  # K; NaN if there is none
+
+
+class KernelSection(_Section, Drawable):
+    @property
+    def gap(self) -> Array:
+        """|K − K_p|; NaN where it is only rounding."""
+        gap = np.abs(self.whole - self.truncated)
+        return np.where(gap > 1e-13 * np.abs(self.whole).max(), gap, np.nan)
+
+    def figure(self) -> Figure:
+        t = self.distance
+        x = Axis("distance from the centre", (t[0], t[-1]))
+        whole = marks.line("whole", t, self.whole, "faint", "$K$", width=6, alpha=0.7)
+        truncated = marks.line("truncated", t, self.truncated, "accent", "$K_p$")
+        charts = [Chart((whole, truncated), x, Axis("kernel", padded([self.whole, self.truncated], 0.1)))]
+        if np.isfinite(self.gap).mean() > 0.25:
+            gap = marks.line("gap", t, self.gap, "s4", "$|K-K_p|$")
+            charts.append(Chart((gap,), x, Axis("difference", log_limits(self.gap), log=True)))
+        return Figure("The kernel and its truncation at $p$", tuple(charts), linked=True)
+
 
 @one_thread
 def convergence(problem: Problem, seed: int, p_max: int) -> Convergence:
-    basis, weight, q, (X, y) = problem.basis, problem.weight, problem.q, problem.draw(seed)
-    p = ladder(p_max, len(X), 28)
+    """How f_p approaches f_∞ on one draw, at about 30 values of p, with the paper's bound."""
+    basis, weight, q = problem.basis, problem.weight, problem.q
+    X, y = problem.draw(seed)
+    p = ladder(p_max, len(X), count=28)
     wanted = {*p, *(2 * p)}
     fits = {
         k: f for k, f in enumerate(sweep(basis, weight, X, y, 2 * p_max, problem.ridge), 1) if k in wanted
     }
     size = ErrorNorm(basis, lambda Z: np.zeros(len(Z)), q)
     step = np.array([_distance(size, fits[2 * k], fits[k]) for k in p])
-    Z, variance = basis.domain.spread(48), weight.scale(basis, p_max + 1) ** 2
+    Z = basis.domain.spread(48)
+    variance = weight.scale(basis, p_max + 1) ** 2
     diagonal = np.cumsum(basis.values(Z, p_max) ** 2 * variance[:-1], axis=1).max(axis=0)[p - 1]
     blank = np.full(len(p), np.nan)
     if not weight.has_kernel(basis):
@@ -67,7 +109,9 @@ def convergence(problem: Problem, seed: int, p_max: int) -> Convergence:
     )
     whole = _inverse_norm(system.factor.R if system.factor else system.cholesky)
     # (A.4) holds for q ≥ 2. Below that, Hölder's inequality leads to q = 2.
-    power, n, alpha = 1 / max(q, 2), len(X), remainder[p]
+    power = 1 / max(q, 2)
+    n = len(X)
+    alpha = remainder[p]
     beyond = np.maximum.accumulate(variance[::-1])[::-1]
     first = remainder[0] ** (1 - power) * beyond[0] ** power * n**1.5 * alpha * whole
     second = alpha ** (1 - power) * beyond[p] ** power * n**0.5
@@ -75,7 +119,7 @@ def convergence(problem: Problem, seed: int, p_max: int) -> Convergence:
     return replace(result, distance=distance, bound=bound)
 
 
-def kernel_section(basis: Basis, weight: Weight, p: float) -> tuple[Array, Array, Array]:
+def kernel_section(basis: Basis, weight: Weight, p: float) -> KernelSection:
     """Along a line through the domain's centre: the signed distance, K_p and K (NaN if none)."""
     U = np.full((401, basis.domain.dim), 0.5)
     U[:, -1] = np.linspace(0, 1, len(U))
@@ -86,7 +130,7 @@ def kernel_section(basis: Basis, weight: Weight, p: float) -> tuple[Array, Array
         split = weight.kernel(basis).split(0)
         whole = split.tail_matrix(Z, centre)[:, 0] + _section(basis, split.head, centre, Z)
     truncated = whole if p == math.inf else _section(basis, weight.scale(basis, int(p)) ** 2, centre, Z)
-    return np.sign(U[:, -1] - 0.5) * basis.domain.distance(Z, centre), truncated, whole
+    return KernelSection(np.sign(U[:, -1] - 0.5) * basis.domain.distance(Z, centre), truncated, whole)
 
 
 def _section(basis: Basis, variances: Array, centre: Array, Z: Array) -> Array:
@@ -108,7 +152,8 @@ def _remainder(basis: Basis, weight: Weight, Z: Array, p_max: int) -> Array:
     """(K − K_p)(z, z) for p = 0 … p_max, summed from the small end so that nothing cancels."""
     split = weight.kernel(basis).split(16 * p_max)
     P = max(len(split.head), p_max + 1)
-    variance, squares = weight.scale(basis, P) ** 2, basis.values(Z, P) ** 2
+    variance = weight.scale(basis, P) ** 2
+    squares = basis.values(Z, P) ** 2
     in_tail = variance - np.pad(split.head, (0, P - len(split.head)))
     beyond = split.diagonal(Z) - squares @ np.where(in_tail > 64 * EPS * variance, in_tail, 0)
     sums = np.cumsum((squares * variance)[:, ::-1], axis=1)[:, ::-1]

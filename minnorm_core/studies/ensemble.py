@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from ..drawing import Chart, Drawable, Figure, Mark, marks
+from ..drawing.scales import p_axis, series
+from ..drawing.text import counted
+from ..drawing.theme import pen
 from ..fitting.interpolant import TOLERANCE
 from ..problem import Problem
 from ..support.arrays import Array, Indices
@@ -19,10 +23,11 @@ HUGE = 1e300
 
 
 @dataclass(frozen=True, eq=False)
-class Ensemble:
+class Ensemble(Drawable):
     """Statistics have shape (weights, p). Each is NaN wherever withheld values could change it."""
 
     errors: Array  # (draws, weights, p); NaN where withheld
+    weights: tuple[Weight, ...] = ()
 
     @property
     def p(self) -> Indices:
@@ -44,6 +49,40 @@ class Ensemble:
     def quantile(self, level: float) -> Array:
         """Given only where it is the same, within 1%, whether the withheld values are 0 or huge."""
         return sure_quantile(self.errors, level)
+
+    def figure(self) -> Figure:
+        """The mean, and the median with 10% to 90% of the draws, in one colour for each weight."""
+        p, names = self.p, list(map(weight_label, self.weights))
+        spread = zip(self.quantile(0.1), self.quantile(0.9), strict=True)
+        bands = [
+            marks.band(f"spread {i}", p, low, high, pen(i).colour, alpha=0.13)
+            for i, (low, high) in enumerate(spread)
+        ]
+
+        def chart(caption: str, table: Array, under: list[Mark]) -> Chart:
+            curves = (
+                marks.line(
+                    f"weight {i}",
+                    p,
+                    row,
+                    pen(i).colour,
+                    names[i] if names else f"weight {i}",
+                    dash=pen(i).dash,
+                )
+                for i, row in enumerate(table)
+            )
+            drawn = series(p_axis(len(p)), "error", *curves)
+            return replace(drawn, marks=(*under, *drawn.marks), caption=caption)
+
+        charts = (
+            chart("mean", self.mean, []),
+            chart("median, with 10% to 90% of the draws", self.median, bands),
+        )
+        return Figure(f"Error over {counted(len(self.errors), 'draw')}", charts).with_shared_y()
+
+
+def weight_label(weight: Weight) -> str:
+    return f"$s$ = {weight.s:g}" if hasattr(weight, "s") else "minimum norm"
 
 
 def sure_quantile(draws: Array, level: float) -> Array:
@@ -69,7 +108,7 @@ def many_draws(
     if not len(seeds) or not len(weights):
         raise InputError("many_draws needs at least one seed and one weight.")
     draws = in_order(partial(_draw, problem, tuple(weights), p_max, extended), seeds, executor)
-    return gather(draws, len(seeds), lambda done: Ensemble(np.array(done)), progress)
+    return gather(draws, len(seeds), lambda done: Ensemble(np.array(done), tuple(weights)), progress)
 
 
 def _draw(problem: Problem, weights: tuple[Weight, ...], p_max: int, extended: bool, seed: int) -> Array:

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..drawing import Drawable, Figure, marks
+from ..drawing.scales import p_axis, series
+from ..fitting.interpolant import Interpolant
 from ..fitting.solver import fit
 from ..measure.norms import ErrorNorm
 from ..measure.rule import call
@@ -17,31 +20,53 @@ from .tasks import ladder
 
 
 @dataclass(frozen=True, eq=False)
-class NearOptimal:
-    """L² errors over `p`, on exact data. The last two are NaN where nothing interpolates."""
+class NearOptimal(Drawable):
+    """L² errors over `p`, on exact data. All but the first are NaN where nothing interpolates."""
 
     p: Indices
     best: Array  # of h, the projection of the target on the first p modes
     corrected: Array  # of h + g_p, where g_p is the minimum-norm interpolant of target − h
     minimum_norm: Array  # of f_p
+    bound: Array  # on `corrected`: best + ε, with ε = ‖g_p‖₂
+
+    def figure(self) -> Figure:
+        p = self.p
+        chart = series(
+            p_axis(p[-1]),
+            "L² error",
+            marks.line("bound", p, self.bound, "s4", "bound on $h+g_p$", width=7, alpha=0.3),
+            marks.line("best", p, self.best, "ink", "best approximation $h$"),
+            marks.line("corrected", p, self.corrected, "s1", "interpolant $h+g_p$", dash="dashed"),
+            marks.line("minimum norm", p, self.minimum_norm, "accent", "minimum-norm $f_p$", dash="dashdot"),
+        )
+        return Figure("Three errors on exact data", (chart,))
 
 
 @one_thread
 def near_optimal(problem: Problem, seed: int, p_max: int) -> NearOptimal:
-    basis, X = problem.basis, problem.points(seed)
-    y, c = call(problem.target, X), target_coefficients(basis, problem.target, p_max)
-    norm, design = ErrorNorm.shared(basis, problem.target, 2), basis.values(X, p_max)
+    """The best approximation beside two interpolants, for one draw at about 40 values of p."""
+    basis, weight = problem.basis, problem.weight
+    X = problem.points(seed)
+    y = call(problem.target, X)
+    c = target_coefficients(basis, problem.target, p_max)
+    norm = ErrorNorm.shared(basis, problem.target, 2)
+    size = ErrorNorm(basis, lambda Z: np.zeros(len(Z)), 2)
+    design = basis.values(X, p_max)
 
-    def interpolating(p: int, start: Array) -> float:
+    def interpolant(values: Array, p: int) -> Interpolant | None:
         try:
-            g = fit(basis, problem.weight, X, y - design[:, :p] @ start, p)
+            g = fit(basis, weight, X, values, p) if p >= len(X) else None
         except PrecisionError:
-            return math.nan
-        return norm.of(replace(g, coefficients=start + g.coefficients)) if g.interpolates else math.nan
+            return None
+        return g if g and g.interpolates else None
 
     def errors(p: int) -> list[float]:
         best = float(norm.of_series(c[None, :p], np.zeros(1))[0])
-        return [best, *(interpolating(p, start) if p >= len(X) else math.nan for start in (c[:p], 0 * c[:p]))]
+        f = interpolant(y, p)
+        g = interpolant(y - design[:, :p] @ c[:p], p)
+        corrected = norm.of(replace(g, coefficients=c[:p] + g.coefficients)) if g else math.nan
+        bound = best + size.of(g) if g else math.nan
+        return [best, corrected, norm.of(f) if f else math.nan, bound]
 
-    p = ladder(p_max, len(X), 36)
+    p = ladder(p_max, len(X), count=36)
     return NearOptimal(p, *np.array([errors(int(k)) for k in p]).T)

@@ -10,14 +10,14 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+lazy from threadpoolctl import threadpool_limits
 
 from ..support.arrays import Indices
 
 # Called after each part with the share that is done and a function that gives the result so far.
 # It may raise to stop the study.
 type Progress[T] = Callable[[float, Callable[[], T]], object]
-AHEAD = 64  # parts waiting on an executor, unless it has an `ahead` of its own
+AHEAD = 64  # parts waiting on an executor
 
 
 def in_order[T](function: Callable[[Any], T], parts: Iterable[Any], executor: Executor | None) -> Iterator[T]:
@@ -25,11 +25,11 @@ def in_order[T](function: Callable[[Any], T], parts: Iterable[Any], executor: Ex
     if executor is None:
         yield from map(function, parts)
         return
-    queued: deque[Future[T]] = deque()
+    queued: deque[Future[T]] = deque()  # not Executor.map, which Dask's executor has without buffersize
     try:
         for part in parts:
             queued.append(executor.submit(function, part))
-            if len(queued) >= getattr(executor, "ahead", AHEAD):
+            if len(queued) >= AHEAD:
                 yield queued.popleft().result()
         while queued:
             yield queued.popleft().result()
@@ -60,12 +60,13 @@ class Workers(ProcessPoolExecutor):
     """Local processes of low priority, with one BLAS thread each, that end with their parent."""
 
     def __init__(self, count: int | None = None, niceness: int = 10) -> None:
-        count = count or os.cpu_count() or 1
-        super().__init__(count, multiprocessing.get_context("spawn"), _start_worker, (niceness,))
-        self.ahead = count + 1
+        count = count or os.process_cpu_count() or 1
+        super().__init__(count, multiprocessing.get_context("spawn"), prepare_worker, (niceness,))
 
 
-def _start_worker(niceness: int) -> None:
+def prepare_worker(niceness: int) -> None:
+    """Make this child process quiet, of low priority, and unable to outlive its parent."""
+
     def outlive_nobody() -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]
         os._exit(0)

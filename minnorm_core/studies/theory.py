@@ -24,6 +24,7 @@ class Prediction:
     objection: str = ""  # why the hypotheses are not met
     smooth_kernel_exponent: float = math.nan  # of h_X, in bound 3.3
     random_exponent: float = math.nan  # of n, for E_2, in bound 3.4
+    derivatives: float = math.inf  # of the target that the theorem counts, if they limit the rate
 
 
 @singledispatch
@@ -47,6 +48,14 @@ def covers(basis: Basis, target: Target) -> bool:
     return target.in_ntk_space or not isinstance(basis, NTKHarmonics)
 
 
+def has_finite_norm(problem: Problem) -> bool | None:
+    """Whether the target lies in the weight's space; None if that is not known."""
+    order = sobolev_order(problem.weight, problem.basis)
+    if order is None or not isinstance(problem.target, Target):
+        return None
+    return order < problem.target.smoothness and covers(problem.basis, problem.target)
+
+
 def worst_case_exponent(weight: Weight, basis: Basis) -> float:
     """Of h_X, over the unit ball of the norm. For the mixed weight this corrects Prop. D.1."""
     order = sobolev_order(weight, basis)
@@ -56,6 +65,7 @@ def worst_case_exponent(weight: Weight, basis: Basis) -> float:
 
 
 def predict(problem: Problem) -> Prediction:
+    """The rate that the paper gives for this problem, or the hypothesis that it fails."""
     basis, weight, target = problem.basis, problem.weight, problem.target
     s, best = sobolev_order(weight, basis), worst_case_exponent(weight, basis)
     own = {MixedSobolev: "Proposition D.1, corrected", NTKWeight: "Theorem 5.4"}
@@ -79,4 +89,4 @@ def predict(problem: Problem) -> Prediction:
     r -= r % 2 if isinstance(basis.domain, Sphere) else 0  # the sphere's theorems count in pairs
     if isinstance(weight, MixedSobolev) or r <= basis.domain.dim / 2:
         return unmet(f"the target is too rough, with Sobolev smoothness below {target.smoothness:g}")
-    return Prediction(source, r - basis.domain.dim / 2, s - r)
+    return Prediction(source, r - basis.domain.dim / 2, s - r, derivatives=r)

@@ -42,6 +42,8 @@ class Number(Kind):
 
     def parse(self, text: str) -> float | str:
         text = text.strip().replace("−", "-")
+        # No setting is both fractional and in the thousands, so a comma has one meaning.
+        text = re.sub(r",(?=\d{3}$)", "", text) if self.whole else re.sub(r"^([+-]?\d*),(?=\d)", r"\1.", text)
         if text.lower() in ("inf", "infinity", "∞"):
             return math.inf
         if re.fullmatch(r"[+-]?[0-9]{1,15}", text):
@@ -72,18 +74,18 @@ class Numbers(Kind):
     """A tuple of numbers, written with commas between them."""
 
     most: int
-    _each = Number(-1e6, 1e6)
+    each: Number = field(default_factory=lambda: Number(-1e6, 1e6))
 
-    def checked(self, value: Any, name: str) -> tuple[float, ...]:
+    def checked(self, value: Any, name: str) -> tuple[Any, ...]:
         if not isinstance(value, tuple | list) or len(value) > self.most:
             raise InputError(f"{name} must be a list of at most {self.most} numbers.")
-        return tuple(self._each.checked(item, f"Each of the {name}") for item in value)
+        return tuple(self.each.checked(item, f"Each of the {name}") for item in value)
 
     def parse(self, text: str) -> tuple[float | str, ...]:
-        return tuple(map(self._each.parse, text.split(",", self.most))) if text else ()
+        return tuple(map(self.each.parse, text.split(",", self.most))) if text else ()
 
     def text(self, value: tuple[float, ...]) -> str:
-        return ",".join(map(self._each.text, value))
+        return ",".join(map(self.each.text, value))
 
 
 @dataclass(frozen=True, eq=False)

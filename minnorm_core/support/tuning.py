@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import scipy.linalg  # noqa: F401  loads SciPy's own BLAS, so that the controller finds it
-from threadpoolctl import ThreadpoolController
+lazy from threadpoolctl import ThreadpoolController
 
 np.empty(2**21)  # once glibc has freed a large block, it reuses memory instead of mapping it anew
 

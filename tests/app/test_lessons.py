@@ -1,47 +1,54 @@
 """Every claim of every lesson, against the solver, and the lesson format."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pytest
-from minnorm_app import lessons
+from minnorm_app.session import lessons
 from simpleeval import simple_eval
 
 import minnorm_core as mn
 
 LESSONS, FAULTS = lessons.library()
+SEEDS = range(100)
 STEPS = {f"{name}-{i}": step for name, lesson in LESSONS.items() for i, step in enumerate(lesson.steps, 1)}
 
 
+@lru_cache(maxsize=16)
 def fit(e):
-    return e.problem.fit(e.p, e.seed)
+    return e.problem.fit(e.p, e.seed, extended=True)
 
 
+@lru_cache(maxsize=16)
 def curve(e):
-    return e.problem.curves([e.problem.weight], 400, e.seed)[0]
+    return e.problem.curves([e.problem.weight], 400, e.seed, extended=True)[0]
 
 
 @cache
+def error(e):
+    return e.problem.error(fit(e), e.seed)
+
+
 def draws(e):
-    return mn.studies.many_draws(
-        e.problem, [e.problem.weight], e.p, range(e.seed, e.seed + 100), extended=True
-    )
+    return np.array([error(e.changed(seed=seed)) for seed in range(e.seed, e.seed + 100)])
 
 
 MEASURES = {
-    "error": lambda e: e.problem.error(fit(e), e.seed),
+    "error": error,
     "norm": lambda e: fit(e).norm,
     "largest": lambda e: np.abs(fit(e).coefficients).max(),
     "interpolates": lambda e: fit(e).interpolates,
     "plateau": lambda e: curve(e).plateau,
-    "lowest": lambda e, until: curve(e).error[:until].argmin() + 1,
+    "best": lambda e: curve(e).error[: e.n - 1].min(),
+    "best_p": lambda e: curve(e).error[: e.n - 1].argmin() + 1,
     "highest": lambda e: curve(e).error.argmax() + 1,
+    "kernel": lambda e: e.problem.weight.has_kernel(e.problem.basis),
     "hole": lambda e: e.problem.basis.domain.mesh_norm(e.problem.points(e.seed)),
     "pair": lambda e: e.problem.basis.domain.separation_radius(e.problem.points(e.seed)),
     "singular": lambda e: np.linalg.svdvals(e.problem.basis.values(e.problem.points(e.seed), e.p))[-1],
-    "mean": lambda e: draws(e).mean[0, -1],
-    "median": lambda e: draws(e).median[0, -1],
+    "mean": lambda e: draws(e).mean(),
+    "median": lambda e: np.median(draws(e)),
 }
 
 
@@ -49,17 +56,52 @@ def test_the_shipped_lessons_load():
     assert not FAULTS and len(LESSONS) >= 8
 
 
-@pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
-def test_each_claim_holds(step):
-    """A check is about the revealed state, changed by its keyword arguments."""
-    revealed = step.setup(revealed=True)[0].experiment
+def one_seed_if_fixed(e):
+    return e if e.uses("seed") else e.changed(seed=0)
+
+
+def holds(claim, experiment):
+    """A claim is about the revealed state, changed by its keyword arguments."""
     functions = {
-        name: lambda *rest, measure=measure, **changes: measure(revealed.changed(**changes), *rest)
+        name: lambda measure=measure, **changes: measure(one_seed_if_fixed(experiment.changed(**changes)))
         for name, measure in MEASURES.items()
     }
+    return bool(simple_eval(claim, functions=functions | {"abs": abs}, names={"inf": math.inf}))
+
+
+@pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
+def test_each_claim_holds_as_often_as_it_says(step):
+    """On the lesson's seed and on 90 of 100, unless the lesson says “this draw” or how often."""
+    revealed = step.setup(revealed=True).setup.experiment
+    prose = step.text + step.answer
     assert step.checks and step.predict and step.watch in (*step.show, "readout")
     for check in step.checks:
-        assert simple_eval(check, functions=functions | {"abs": abs}, names={"inf": math.inf}), check
+        scope, _, claim = check.rpartition(": ")
+        assert holds(claim, revealed), claim
+        if scope == "this draw":
+            assert "this draw" in prose.lower()
+            continue
+        count = sum(holds(claim, revealed.changed(seed=seed)) for seed in SEEDS)
+        if scope:
+            assert scope == f"{count} of 100" and f"{count} draws" in " ".join(prose.split()), claim
+        else:
+            assert count >= 90, claim
+
+
+def test_the_exercise_on_what_predicts_the_peak():
+    peaks, holes, discrepancies = [], [], []
+    for seed in range(200):
+        e = mn.Experiment(p=35, seed=seed)
+        x = np.sort(e.problem.points(seed)[:, 0])
+        peaks.append(np.log(error(e)))
+        holes.append(MEASURES["hole"](e))
+        discrepancies.append(np.ptp(x - np.arange(35) / 35))
+    by_hole, by_discrepancy = np.corrcoef([peaks, holes, discrepancies])[0, 1:]
+    assert by_discrepancy > 0.6 and by_hole < 0.4
+
+
+def test_a_binomial_has_no_bar():
+    assert 'linethickness="0"' in lessons.parse("# T\n## A\n$\\binom{n}{k}$", "mine.md").steps[0].text
 
 
 @pytest.mark.parametrize(
@@ -73,6 +115,12 @@ def test_each_claim_holds(step):
         ("# T\n\n## A\n### Predict\nWhat?", "line 3: this step needs both"),
         ("# T\nWords", "line 2: text must come inside a step"),
         ("# T\n## A\n\n$x^$", "line 4: its mathematics cannot be read"),
+        ("# T\n## A\nText\n$\\alpah + 1$", r"line 4: .* unknown command “\\alpah”"),
+        ("# T\n## A\n- sett: n=3", "line 3: expected set, then"),
+        ("# T\n## A\n- set n=3", "line 3: write “- set: n=3”"),
+        ("# T\n## A\nset: n=3 p=4", "line 3: write “- set: n=3 p=4”"),
+        ("# T\n## A\nText\n- thne: p=4", "line 4: write “- then: p=4”"),
+        ("# T\n## A\nText\n- show: fit", "line 4: write “- show: fit”"),
         ("", "line 1: a lesson needs"),
     ],
 )

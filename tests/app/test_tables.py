@@ -6,7 +6,7 @@ import io
 import numpy as np
 import openpyxl
 import pytest
-from minnorm_app.examples import example
+from minnorm_app.session.examples import example
 from minnorm_app.tables import arrange, read_table
 
 import minnorm_core as mn

@@ -1,9 +1,11 @@
 """Links, saved files, scripts and exports."""
 
 import csv
+import html
 import io
 import json
 import math
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -11,16 +13,19 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
-from minnorm_app import export, saved, store, url
-from minnorm_app.examples import example
-from minnorm_app.pictures import Request, snapshot
-from minnorm_app.plots import error, interpolant
-from minnorm_app.script import script
-from minnorm_app.setups import Setup
+from minnorm_app.figures import files
+from minnorm_app.figures.script import script
+from minnorm_app.session import links, saved
+from minnorm_app.session.display import VIEWS
+from minnorm_app.session.examples import example
+from minnorm_app.session.setup import Setup
+from PIL import Image
 
 import minnorm_core as mn
+from minnorm_core.drawing.text import plain
 
 from ..browser.driver import MINNORM
+from .drawn import followed, main_figures, setup_of, study_figures
 
 STORED = Path(__file__).parents[1] / "stored"
 SIGNATURES = {"svg": b"<svg", "png": b"\x89PNG", "pdf": b"%PDF", "csv": b"panel,series"}
@@ -34,7 +39,7 @@ def rows(content):
 
 
 def test_the_stored_link_opens_whole():
-    setup, problems = url.restore(dict(parse_qsl((STORED / "link.txt").read_text().strip())))
+    setup, problems = links.restore(dict(parse_qsl((STORED / "link.txt").read_text().strip())))
     shape = {
         "target": "formula",
         "formula": "abs(x) + (x > 0.5)",
@@ -54,13 +59,13 @@ def test_every_version_of_the_saved_file_opens_whole():
     data = mn.Dataset(mn.Torus(1), X, y, "Tides", ("hour", "height (m)"), (12, 24))
     expected = Setup(mn.Experiment(n=4, p=9, s=2, seed=3, data=data), pinned=mn.Experiment(p=5))
     for version in range(1, saved.VERSION + 1):
-        assert saved.load((STORED / f"experiment-{version}.json").read_text()) == expected.changed(
+        assert saved.load((STORED / f"experiment-{version}.json").read_text()).setup == expected.changed(
             view="peak", draws=20
         )
 
 
 def test_a_link_spells_out_the_defaults():
-    assert url.texts(Setup()).keys() == mn.Experiment.kinds().keys() - {"points"} | {
+    assert links.texts(Setup()).keys() == mn.Experiment.kinds().keys() - {"points", "ids"} | {
         *("view", "draws", "band", "projection", "longitude", "latitude", "axis", "offset"),
         *("theme", "mode", "step", "answer"),
     }
@@ -70,7 +75,9 @@ def test_a_link_spells_out_the_defaults():
 def test_saving_loses_nothing(data):
     experiment = mn.Experiment(s=0.1 + 0.2).changed(data=data)
     for pinned in (None, experiment, mn.Experiment().changed(data=ODD)):
-        assert saved.load(saved.save(Setup(experiment, pinned=pinned))) == Setup(experiment, pinned=pinned)
+        assert saved.load(saved.save(Setup(experiment, pinned=pinned))).setup == Setup(
+            experiment, pinned=pinned
+        )
 
 
 @pytest.mark.parametrize(
@@ -79,6 +86,10 @@ def test_saving_loses_nothing(data):
         ({"version": 2}, "needs a newer minnorm"),
         ({"settings": {"n": 9e9}}, "n must be"),
         ({"table": 3}, "damaged"),
+        ({"version": "1"}, "damaged"),
+        ({"settings": {"sead": "3"}}, "“sead”. Is it “seed”"),
+        ({"tabel": None}, "“tabel”. Is it “table”"),
+        ({"settings": {"data": "own"}}, "table is missing"),
     ],
 )
 def test_a_file_is_never_opened_in_part(change, message):
@@ -92,24 +103,23 @@ def test_a_file_is_never_opened_in_part(change, message):
         {},
         {"basis": "ntk", "p": math.inf, "noise": 0.1, "q": 2},
         {"target": "formula", "formula": "x² + π", "sampler": "edited", "points": (0, 0.1, 0.3)},
+        {"sampler": "edited", "points": (0, 0.1, 0.3), "ids": (4, 0, 2), "noise": 0.2},
         {"data": ODD, "n": 3},
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_the_script_prints_the_numbers_on_the_page(changes, tmp_path):
     experiment = mn.Experiment().changed(**changes)
     (tmp_path / "it.py").write_text(script(experiment))
     lines = subprocess.check_output([sys.executable, tmp_path / "it.py"], text=True).splitlines()
-    scene, fit = store.scene(experiment), store.fit(experiment)
-    shown = [scene.limit.error, scene.layout.hole.radius, scene.layout.pair.radius, fit.error, fit.f.norm]
+    scene, fit = followed(experiment).snapshot
+    shown = [scene.plateau, scene.layout.hole.radius, scene.layout.pair.radius, fit.error, fit.norm]
     np.testing.assert_allclose([float(line.split()[-1]) for line in lines], shown, rtol=1e-6)
 
 
-@pytest.mark.parametrize("kind", export.FORMATS)
+@pytest.mark.parametrize("kind", files.FORMATS)
 def test_a_users_column_names_stay_text_in_every_format(kind):
-    content = export.as_file(
-        [interpolant.figure(snapshot(Request(mn.Experiment().changed(data=ODD), None)))], kind
-    )
+    content = files.as_file(main_figures(Setup().changed(data=ODD))[1:], kind)
     assert SIGNATURES[kind] in content[:400]
     if kind == "csv":
         assert {row["panel"] for row in rows(content)} == {"'=SUM(A1)", "pointwise error"}
@@ -117,10 +127,68 @@ def test_a_users_column_names_stay_text_in_every_format(kind):
 
 def test_the_csv_holds_the_curve_to_the_last_digit():
     e = mn.Experiment()
-    table = rows(export.as_file([error.figure(store.curves(e, 400), snapshot(Request(e, None)))], "csv"))
+    table = rows(files.as_file(main_figures(Setup(e))[:1], "csv"))
     curve = mn.error_curve(mn.Fourier(1), mn.Sobolev(1), *e.problem.draw(e.seed), e.problem.target, 400)
     np.testing.assert_allclose(
         [float(row["y"]) for row in table if row["series"] == "s = 1"], curve.error, rtol=1e-9
+    )
+
+
+def series(figure, panel=None):
+    found = {}
+    for row in rows(files.as_file([figure], "csv")):
+        if panel in (None, row["panel"]):
+            found.setdefault(row["series"], []).append([float(row[name] or "nan") for name in "xyz"])
+    return {name: np.array(values) for name, values in found.items()}
+
+
+def test_a_file_that_leaves_settings_out_says_so():
+    file = json.dumps({"format": "minnorm", "version": 1, "settings": {"n": 9}, "table": None})
+    setup, (notice,) = saved.load(file)
+    assert setup.experiment.n == 9 and "seed" in notice
+
+
+def test_the_csv_is_not_clipped_like_the_plot():
+    setup = setup_of("n=35&p=35&s=1&q=2&noise=0.1")
+    x, y, _ = series(main_figures(setup)[1], "value")["fit f_p"].T
+    np.testing.assert_allclose(y, setup.experiment.problem.fit(35, 9)(x), atol=1e-4)
+    assert np.abs(y).max() == pytest.approx(7.5e7, rel=0.02)
+
+
+def test_the_csv_of_a_globe_is_in_longitude_and_latitude():
+    setup = setup_of("basis=harmonics&projection=globe&longitude=100&target=analytic")
+    found, problem = series(main_figures(setup)[1], "fit"), setup.experiment.problem
+
+    def points(table):
+        longitude, latitude = np.radians(table[:, :2].T)
+        return np.c_[
+            np.cos(latitude) * np.cos(longitude), np.cos(latitude) * np.sin(longitude), np.sin(latitude)
+        ]
+
+    np.testing.assert_allclose(found["value"][:, 2], problem.fit(73, 9)(points(found["value"])), atol=1e-10)
+    np.testing.assert_allclose(points(found["samples"]), problem.points(9), atol=1e-12)
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_every_tab_exports_all_that_its_legend_names(view):
+    setup = setup_of(f"view={view}&n=8&draws=2&s=1&noise=0.01&target=analytic")
+    for figure in main_figures(setup) if view == "explore" else study_figures(setup):
+        curves = {plain(mark.label) for mark in figure.legend if mark.rows != ()}
+        assert curves and curves <= series(figure).keys()
+        text = " ".join(
+            re.findall(
+                r">([^<]+)</text>",
+                html.unescape(files.as_file([figure], "svg").decode().replace("&lt;", "‹")),
+            )
+        )
+        assert all(word.replace("<", "‹") in text for word in plain(figure.note).split())
+
+
+def test_a_picture_keeps_the_zoom_and_has_300_dots_to_the_inch():
+    figure = files.zoomed(main_figures(Setup())[1], [0.1, 0.14, 0, 1, 0.1, 0.14, 1e-6, 1])
+    assert ">0.120<" in files.as_file([figure], "svg").decode()
+    assert Image.open(io.BytesIO(files.as_file([figure], "png"))).info["dpi"][0] == pytest.approx(
+        300, abs=0.1
     )
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from minnorm_app.display import VIEWS
-from minnorm_app.export import FORMATS
+from minnorm_app.figures.files import FORMATS
+from minnorm_app.session.display import VIEWS
 from playwright.sync_api import expect
 
 from ..browser.driver import Page, Server, chromium

@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 import openpyxl
-from minnorm_app import export, store
-from minnorm_app.pictures import Request, snapshot
-from minnorm_app.plots import error
+from minnorm_app.figures import files
+from minnorm_app.session.setup import Setup
 from minnorm_app.tables import arrange, read_table
 
 import minnorm_core as mn
 from minnorm_core import studies
 
+from ..app.drawn import main_figures
 from .report import ms, row, seconds, table
 
 SEED = 8200
@@ -91,9 +91,9 @@ def run():
 
     table("Export of the error plot", "Format", *SIZES)
     experiments = [(mn.Experiment(n=n, p=math.inf, seed=SEED), p_max) for n, p_max in SIZES.values()]
-    figures = [error.figure(store.curves(e, p_max), snapshot(Request(e, None))) for e, p_max in experiments]
-    for kind in export.FORMATS:
-        row(kind, *(ms(seconds(lambda _, f=f, kind=kind: export.as_file([f], kind))) for f in figures))
+    figures = [main_figures(Setup(e))[0] for e, _ in experiments]
+    for kind in files.FORMATS:
+        row(kind, *(ms(seconds(lambda _, f=f, kind=kind: files.as_file([f], kind))) for f in figures))
     table("Reading a table", "Format", "100 rows", "10,000 rows", "100,000 rows")
     for kind in ("csv", "xlsx"):
         row(kind, *(ms(seconds(partial(upload, file_of(rows, kind)))) for rows in (100, 10_000, 100_000)))

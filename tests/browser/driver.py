@@ -26,6 +26,7 @@ FLAGS = [
     "--disable-sync",
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
+FOLDED = "Sampler", "Ridge", "Error norm"
 expect.set_options(timeout=30_000)
 PLOTS = """(card) => {
   const models = (window.Bokeh?.documents ?? []).flatMap((document) => [...document.all_models])
@@ -45,7 +46,7 @@ def eventually(check, seconds=30):
     while True:
         try:
             return check()
-        except AssertionError, IndexError, OSError:
+        except AssertionError, LookupError, OSError:
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.05)
@@ -71,7 +72,10 @@ class Server:
 
     def __enter__(self):
         with self.log.open("w") as log:
-            self.process = subprocess.Popen(self.command, cwd=self.cwd, env=self.env, stdout=log, stderr=log)
+            # In a session of its own, its workers' low priority counts against it and not the test run.
+            self.process = subprocess.Popen(
+                self.command, cwd=self.cwd, env=self.env, stdout=log, stderr=log, start_new_session=True
+            )
 
         def listening():
             if self.process.poll() is not None:
@@ -119,8 +123,8 @@ class Page:
     """The dashboard as a user reaches it: by role and label. `problems` lists script errors,
     failed requests and requests to other hosts."""
 
-    def __init__(self, browser, url, size=(1366, 768), script="", cookies=()):
-        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]})
+    def __init__(self, browser, url, size=(1366, 768), script="", cookies=(), **options):
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         self.context.add_cookies(list(cookies))
         self.tab, self.problems, host = self.context.new_page(), [], urlsplit(url).netloc
         report = self.problems.append
@@ -136,6 +140,7 @@ class Page:
         self.context.close()
 
     def type(self, label, value):
+        self.unfold(label)
         box = self.tab.get_by_role("textbox", name=label)
         box.fill(str(value))
         box.press("Enter")
@@ -144,7 +149,16 @@ class Page:
         return self.tab.get_by_role("slider", name=label)
 
     def choose(self, label, value):
-        self.tab.get_by_role("combobox", name=label).select_option(value)
+        """By the text that the menu shows."""
+        self.unfold(label)
+        self.tab.get_by_role("combobox", name=label).select_option(label=value)
+
+    def unfold(self, label):
+        more = self.tab.get_by_role("button", name="More settings")
+        if label.startswith(FOLDED):
+            self.tab.locator(".foot p").first.wait_for(state="attached")
+            if more.is_visible():
+                more.click()
 
     def click(self, label):
         self.tab.get_by_role("button", name=label, exact=True).click()
@@ -167,7 +181,8 @@ class Page:
         )
 
     def query(self):
-        return dict(parse_qsl(urlsplit(self.tab.evaluate("location.href")).query))
+        address = urlsplit(self.tab.evaluate("location.href"))
+        return dict(parse_qsl(address.fragment or address.query))
 
     def has(self, **values):
         """Wait until the address holds these values."""
@@ -178,13 +193,12 @@ class Page:
         eventually(check)
 
     def marks(self, card, chart=0):
-        """The data of each mark of one plot, as the browser holds them."""
+        """The data of each mark of one plot by name, as the browser holds them."""
         script = f"""([card, chart]) => (({PLOTS})(card)[chart]?.renderers ?? []).map((renderer) =>
-            Object.fromEntries(Object.entries(renderer.data_source.data).map(
-              ([name, values]) => [name, JSON.stringify([...(name == "image" ? values[0] : values)])])))"""
-        return [
-            {k: _column(k, v) for k, v in mark.items()} for mark in self.tab.evaluate(script, [card, chart])
-        ]
+            [renderer.name, Object.fromEntries(Object.entries(renderer.data_source.data).map(
+              ([name, values]) => [name, JSON.stringify([...(name == "image" ? values[0] : values)])]))])"""
+        found = self.tab.evaluate(script, [card, chart])
+        return {name: {k: _column(k, v) for k, v in mark.items()} for name, mark in found}
 
     def x_range(self, card, chart=0):
         return self.tab.evaluate(

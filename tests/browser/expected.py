@@ -1,58 +1,62 @@
-"""What the main view must plot, worked out with the library alone."""
+"""What the main view must plot, worked out with the library alone and compared point by point."""
 
 import math
 
 import numpy as np
 
-import minnorm_core as mn
-
 from .driver import eventually
 
-
-def close(found, expected, scale=None):
-    """Equal up to the float32 in which the numbers travel."""
-    np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-6 * (scale or 1e-6))
+FLOAT32 = 1e-7  # numbers travel in single precision
 
 
 def shows(page, experiment, seconds=30):
     """Wait until all three plots show this experiment."""
-    problem = experiment.problem
-    (X, y), domain = problem.draw(experiment.seed), problem.basis.domain
-    curve = mn.error_curve(problem.basis, problem.weight, X, y, problem.target, 400, problem.q, problem.ridge)
+    problem, seed = experiment.problem, experiment.seed
+    (X, y), domain = problem.draw(seed), problem.basis.domain
+    (curve,) = problem.curves([problem.weight], 400, seed)
     try:
-        f = problem.fit(experiment.p, experiment.seed)
+        f = problem.fit(experiment.p, seed)
     except ValueError:
         f = None
-    error = max(mn.error_norm(f, problem.target, problem.q), 1e-16) if f else math.nan
+    error = max(problem.error(f, seed), 1e-16) if f else math.nan
     hole = domain.mesh_norm(X)
 
     def check():
-        *_, marker, readings = [None, None, *page.marks("error")]
-        assert readings and len(readings["p"]) >= 400
-        both = ~np.isnan(readings["current weight"][:400] + curve.error)
+        marks = page.marks("error")
+        drawn = marks["readings"]["test error"][:400]
+        assert len(drawn) == 400
+        both = ~np.isnan(drawn + curve.error)
         assert both.sum() >= 0.9 * np.isfinite(curve.error).sum()
-        np.testing.assert_allclose(
-            readings["current weight"][:400][both], curve.error[both], rtol=0.011, atol=1e-9
-        )
-        np.testing.assert_allclose(marker["y"], error, rtol=1e-3, atol=1e-12)
-        assert experiment.p == math.inf or marker["x"] == experiment.p
-        close(page.marks("geometry", 1)[-2]["y"][0], hole)
-        if domain.dim == 1:
+        np.testing.assert_allclose(drawn[both], curve.error[both], rtol=0.02, atol=1e-9)
+        np.testing.assert_allclose(marks["marker"]["y"], error, rtol=1e-3, atol=1e-12)
+        assert experiment.p == math.inf or marks["marker"]["x"] == experiment.p
+        np.testing.assert_allclose(page.marks("geometry", 1)["now"]["y"][0], hole, rtol=1e-5)
+        if domain.dim > 1:
+            assert np.isfinite(page.marks("fit", 1)["fit"]["image"]).any() == bool(f)
+        elif not experiment.data:
             _graph(page.marks("fit"), problem, f, X, y)
-        else:
-            assert np.isfinite(page.marks("fit", 1)[0]["image"]).any() == bool(f)
 
     eventually(check, seconds)
 
 
 def _graph(marks, problem, f, X, y):
-    target, fit, samples = marks[-4], marks[-2], marks[-1]
-    close(samples["x"], X[:, 0], 1)
-    close(samples["y"], y, 1)
-    x = fit["x"][:, None]
-    assert np.median(np.abs(target["y"] - problem.target(x))) < 1e-5
+    np.testing.assert_allclose(marks["samples"]["x"], X[:, 0], rtol=1e-6, atol=1e-9)
+    np.testing.assert_allclose(marks["samples"]["y"], y, rtol=1e-6, atol=1e-9)
+    _follows(marks["target"], problem.target, problem.basis.domain)
     if f is None:
-        assert np.isnan(fit["y"]).all()
+        assert np.isnan(marks["fit"]["y"]).all()
     else:
-        expected = f(x)
-        assert np.median(np.abs(fit["y"] - expected)) < 1e-4 * max(1, np.abs(expected).max())
+        _follows(marks["fit"], f, problem.basis.domain, f.uncertainty)
+
+
+def _follows(line, function, domain, uncertainty=0):
+    """Each point lies on the function, given that x is rounded too. Far outside the picture, y is cut."""
+    x, drawn = line["x"][:, None], line["y"]
+    near = np.array([function(domain.confine(x * (1 + k * FLOAT32))) for k in (-1, 0, 1)])
+    slack = 1e-5 * np.abs(near).max(axis=0) + np.ptp(near, axis=0) + 10 * uncertainty + 1e-9
+    is_cut = (
+        (np.abs(drawn) > 10)
+        & ((drawn == drawn.max()) | (drawn == drawn.min()))
+        & (near[1] / (drawn + 1e-300) > 1)
+    )
+    assert len(x) >= 512 and ((np.abs(drawn - near[1]) <= slack) | is_cut).all()

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from minnorm_core import Experiment, catalog
+from minnorm_core.experiment import MENUS
 
 from .driver import eventually
 from .expected import shows
@@ -18,8 +19,10 @@ DEFAULT = Experiment()
 def test_the_first_screen(visit):
     page = visit()
     shows(page, Experiment(n=35, p=73))
-    page.sees("Spare parameters help here")
-    errors = page.marks("error")[-1]["current weight"]
+    page.sees("spare parameters help here")
+    for words in ("Double descent", "test error", "training error", "Drag"):
+        page.sees(words)
+    errors = page.marks("error")["readings"]["test error"]
     assert errors[34] > 1000 * errors[:34].min() and errors[34] > 1000 * errors[-1]
     assert page.tab.evaluate(
         "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
@@ -40,13 +43,13 @@ def test_every_control_moves_the_plots_and_the_address(visit):
         (page.type, "Target smoothness r", "r", 1.5),
         (page.choose, "Sampler", "sampler", "jittered"),
         (page.type, "Noise σ", "noise", 0.1),
-        (page.type, "Ridge ρ", "ridge", 0.001),
+        (page.type, "Ridge penalty ρ", "ridge", 0.001),
         (page.type, "Error norm q", "q", 2),
-        (page.choose, "Basis", "basis", "legendre"),
+        (lambda label, _: page.choose(label, "Legendre (interval)"), "Basis", "basis", "legendre"),
         (page.type, "Parameters p", "p", math.inf),
     ]
     for act, label, name, value in steps:
-        act(label, value)
+        act(label, experiment.options(name)[value].label if name in MENUS else value)
         experiment = experiment.changed(**{name: value})
         shows(page, experiment)
         page.has(**{name: value})
@@ -62,6 +65,13 @@ def test_sliders_by_keyboard_and_mouse(visit):
     page.sees("In the limit")
     page.click("Parameters p, infinite")
     page.has(p=74)
+    page.click("Parameters p, infinite")
+    page.sees("In the limit")
+    page.slider("Parameters p").press("ArrowRight")
+    page.slider("Parameters p").press("ArrowLeft")
+    page.has(p=2000)
+    page.type("Parameters p", 74)
+    page.sees("Over-parameterised")
     box = page.slider("Parameters p").bounding_box()
     page.tab.mouse.move(box["x"] + box["width"] * 0.57, box["y"] + 10)
     page.tab.mouse.down()
@@ -90,7 +100,7 @@ def test_a_typed_value_outlives_older_moves_and_late_answers(visit):
     page.slider("Samples n").evaluate(f"(el) => {press}")  # the answer redraws the track of p
     shows(page, DEFAULT.changed(n=36))
     expect(box).to_have_value("120")
-    enter = "el.parentNode.querySelector('[type=text]').dispatchEvent(new Event('change'))"
+    enter = "el.closest('.control').querySelector('[type=text]').dispatchEvent(new Event('change'))"
     page.slider("Parameters p").evaluate(f"(el) => [{press}, {press}, {enter}]")
     shows(page, DEFAULT.changed(n=36, p=120))
 
@@ -101,12 +111,18 @@ def test_click_hover_and_zoom(visit):
     page.tab.mouse.click(*page.pixel("error", 12, 0.01))
     shows(page, DEFAULT.changed(p=12))
     page.tab.mouse.move(*page.pixel("error", 10, 0.01))
-    page.sees(f"{page.marks('error')[-1]['current weight'][9]:.3g}")
+    page.sees(f"{page.marks('error')['readings']['test error'][9]:.3g}")
     page.drag(page.pixel("fit", -0.2, 0), page.pixel("fit", 0.1, 1))
     page.type("Sampling seed", 2)
     shows(page, DEFAULT.changed(p=12, seed=2))
     for chart in (0, 1):
         np.testing.assert_allclose(page.x_range("fit", chart), [-0.2, 0.1], atol=0.01)
+    page.click("Reset zoom")
+    eventually(lambda: np.testing.assert_allclose(page.x_range("fit"), [-0.5, 0.5], atol=0.01))
+    page.drag(page.pixel("fit", -0.2, 0), page.pixel("fit", 0.1, 1))
+    expect(page.tab.get_by_role("button", name="Reset zoom")).to_be_visible()
+    page.choose("Basis", "Legendre (interval)")
+    eventually(lambda: np.testing.assert_allclose(page.x_range("fit"), [-1, 1]))
 
 
 def test_a_bad_value_gets_a_notice_and_the_others_apply(visit):
@@ -123,7 +139,9 @@ def test_withheld_values_and_missing_limits_are_explained(visit):
     page = visit("basis=legendre&sampler=equispaced&n=80&p=80&ridge=1e-40")
     page.sees("float64 cannot resolve")
     page.sees("withheld: beyond float64")
-    eventually(lambda: np.testing.assert_(np.nanmin(x := page.marks("error")[0]["x"]) < 80 < np.nanmax(x)))
+    eventually(
+        lambda: np.testing.assert_(np.nanmin(x := page.marks("error")["withheld"]["x"]) < 80 < np.nanmax(x))
+    )
     page.type("Smoothness s", 1)
     page.type("Parameters p", "inf")
     page.sees("converges only for s > 1")
@@ -132,7 +150,7 @@ def test_withheld_values_and_missing_limits_are_explained(visit):
 def test_an_exact_fit_still_plots(visit):
     page = visit("target=polynomial&sampler=equispaced&p=9")
     shows(page, DEFAULT.changed(target="polynomial", sampler="equispaced", p=9))
-    assert 0 < page.marks("error")[-2]["y"] < 1e-13
+    assert 0 < page.marks("error")["marker"]["y"] < 1e-13
 
 
 @pytest.mark.parametrize(
@@ -142,7 +160,7 @@ def test_an_exact_fit_still_plots(visit):
 )
 def test_every_basis(visit, basis, d):
     page = visit("s=4&sampler=chebyshev")
-    page.choose("Basis", basis)
+    page.choose("Basis", catalog.BASES[basis].label)
     page.has(basis=basis)
     if d != catalog.BASES[basis].dimensions[0]:
         page.type("Dimension d", d)
@@ -159,18 +177,20 @@ def test_images_on_the_torus_and_a_slice(visit):
         experiment = Experiment(target="analytic", d=query["d"], weight=query.get("weight", "sobolev"))
         shows(page, experiment)
         target, fit = (experiment.problem.target(points), experiment.problem.fit(73, experiment.seed)(points))
-        for chart, expected in enumerate([target, fit, np.abs(fit - target)]):
-            np.testing.assert_allclose(page.marks("fit", chart)[0]["image"], expected, atol=0.03)
+        for chart, (name, expected) in enumerate(
+            {"target": target, "fit": fit, "error": np.abs(fit - target)}.items()
+        ):
+            np.testing.assert_allclose(page.marks("fit", chart)[name]["image"], expected, atol=0.03)
 
 
 def test_the_globe_turns(visit):
     page = visit("basis=harmonics&latitude=0")
-    page.choose("View", "globe")
+    page.choose("View", "Globe")
 
     def centre():
-        return page.marks("fit")[0]["image"].reshape(160, 160)[79:81, 79:81].mean()
+        return page.marks("fit")["target"]["image"].reshape(160, 160)[79:81, 79:81].mean()
 
-    eventually(lambda: np.testing.assert_equal(page.marks("fit")[0]["image"].size, 160**2))
+    eventually(lambda: np.testing.assert_equal(page.marks("fit")["target"]["image"].size, 160**2))
     assert centre() == pytest.approx(1, abs=0.01)  # the top of Runge's bump faces us
     x, y = page.pixel("fit", 0, 0)
     page.drag((x, y), (x - 100, y))

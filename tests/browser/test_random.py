@@ -4,8 +4,8 @@ import random
 from urllib.parse import urlencode
 
 import pytest
-from minnorm_app import url
-from minnorm_app.display import Display
+from minnorm_app.session import links
+from minnorm_app.session.display import Display
 from playwright.sync_api import expect
 
 from minnorm_core import Experiment
@@ -27,13 +27,14 @@ def a_value(kind, rng):
 
 def agrees_with_its_address(page):
     page.settles()
-    eventually(lambda: shows(page, url.restore(page.query())[0].experiment, 2), 60)
+    eventually(lambda: shows(page, links.restore(page.query())[0].experiment, 2), 60)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_random_walk_over_the_controls(visit, seed):
     rng, page = random.Random(seed), visit()
     shows(page, Experiment())
+    page.click("More settings")
     controls = (
         page.tab.locator(".controls").locator("select, [type=range], .control button").filter(visible=True)
     )
@@ -59,12 +60,12 @@ def test_a_random_walk_over_the_controls(visit, seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_random_link(visit, seed):
     rng, kinds = random.Random(seed), Experiment.kinds() | Display.kinds()
-    names = rng.sample(sorted(kinds.keys() - {"view", "lesson", "hide", "band"}), 14)
+    names = rng.sample(sorted(kinds.keys() - {"view", "lesson", "hide", "band", "mode"}), 14)
     given = {
         name: str(rng.choice(JUNK) if rng.random() < 0.3 else a_value(kinds[name], rng)) for name in names
     }
     page = visit(urlencode(given))
-    setup, problems = url.restore(given)
+    setup, problems = links.restore(given)
     shows(page, setup.experiment)
     expect(page.tab.get_by_text("Part of the link was ignored")).to_have_count(len(problems))
 
@@ -72,5 +73,5 @@ def test_a_random_link(visit, seed):
 def test_a_failed_job_shows_a_message_and_the_page_carries_on(visit):
     page = visit("target=formula&formula=1/x")
     page.sees("is not finite")
-    page.choose("Target", "kink")
+    page.choose("Target", "Kink")
     shows(page, Experiment(target="kink"))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from minnorm_app.display import VIEWS
+from minnorm_app.session.display import VIEWS
 from playwright.sync_api import expect
 
 import minnorm_core as mn
@@ -16,14 +16,14 @@ EXPECTED = {  # a view's first plot: one column of its readings, and the same fr
     "peak": ("smallest singular value", lambda: studies.anatomy(KINK, 9, 400).smallest_singular_value),
     "convergence": ("α_p", lambda: studies.convergence(KINK, 9, 400).alpha),
     "optimal": ("interpolant h+g_p", lambda: studies.near_optimal(KINK, 9, 400).corrected),
-    "draws": ("current weight", lambda: studies.many_draws(KINK, [KINK.weight], 400, range(9, 14)).mean[0]),
+    "draws": ("test error", lambda: studies.many_draws(KINK, [KINK.weight], 400, range(9, 14)).mean[0]),
     "rates": ("plateau", lambda: studies.rates(KINK, np.geomspace(10, 400, 11).round(), 9).plateau),
 }
 
 
 def plots(page, column, expected):
     eventually(
-        lambda: np.testing.assert_allclose(page.marks("first")[-1].get(column, 0), expected, rtol=1e-4)
+        lambda: np.testing.assert_allclose(page.marks("first")["readings"][column], expected, rtol=1e-4)
     )
 
 
@@ -53,24 +53,39 @@ def test_every_view_works_on_every_kind_of_space(visit, space):
 def test_the_isotropic_weight_drops_out_as_d_grows(visit):
     page = visit("view=dimension&s=1.25")
     page.settles()
-    eventually(
-        lambda: np.testing.assert_equal([len(mark["x"]) for mark in page.marks("first", 1)[::2]], [5] * 4)
-    )
-    assert [len(mark["x"]) for mark in page.marks("first", 0)[::2]] == [5, 5, 0, 0]
+    eventually(lambda: np.testing.assert_equal(len(page.marks("second")["d = 4"]["x"]), 5))
+    assert [f"d = {d}" in page.marks("first") for d in range(1, 5)] == [True, True, False, False]
+
+
+def test_dimension_keeps_its_controls_on_the_ntk(visit):
+    page = visit("view=dimension&basis=ntk&sampler=fibonacci&s=0.5")
+    page.sees("Raise s")
+    page.type("Smoothness s", 0.75)
+    page.sees("“Fibonacci” does not exist on every torus")
+
+
+def test_the_kernel_comes_back_after_there_was_none(visit):
+    page = visit("view=convergence&s=0&p=inf")
+    page.sees("There is no kernel")
+    page.type("Parameters p", 9)
+    eventually(lambda: np.testing.assert_allclose(page.marks("second")["truncated"]["y"].max(), 9))
 
 
 def test_a_click_on_the_landscape_sets_the_sliders(visit):
     page = visit("view=landscape")
-    eventually(lambda: page.marks("second")[0])
+    eventually(lambda: page.marks("second")["errors"])
     page.settles()
     page.tab.mouse.click(*page.pixel("second", 60, 1.5))
     page.has(s=1.5, p=60)
-    page.tab.mouse.click(*page.pixel("first", 100, 21))
-    page.has(n=21, p=100)
+    page.tab.mouse.click(*page.pixel("first", 100, 31.8))
+    page.has(n=33, p=100)
+    page.tab.wait_for_timeout(400)  # or Bokeh takes two clicks for a double one
+    page.tab.mouse.click(*page.pixel("first", 235, 120))
+    page.has(n=120)
 
 
 def test_a_long_study_fills_in_stalls_nobody_and_can_be_cancelled(visit):
-    page, other = visit("view=draws&n=100&draws=1000"), visit()
+    page, other = visit("view=draws&n=60&draws=1000&sampler=jittered"), visit()
     expect(page.tab.get_by_role("heading", name="over")).to_contain_text("draws")
     other.type("Sampling seed", 31)
     shows(other, mn.Experiment(seed=31))
@@ -78,17 +93,40 @@ def test_a_long_study_fills_in_stalls_nobody_and_can_be_cancelled(visit):
     page.sees("One draw at p = 150")
     assert 0 < float(page.tab.get_by_role("progressbar").get_attribute("value")) < 1
     page.click("Cancel")
-    page.sees("Restart")
+    page.sees("Continue")
     page.click("Figure 1")
     page.has(n=35, draws=100)
     page.sees("over 100 draws")
+
+
+def test_hours_of_work_wait_for_consent(visit, server):
+    page = visit("view=draws&n=220&draws=1000")
+    page.sees("The rest takes about")
+    eventually(lambda: np.testing.assert_(server.is_idle()), 10)
+    page.click("Compute it")
+    page.sees("minutes left")
+    page.click("Dark theme")
+    page.has(theme="dark")
+    page.click("Cancel")
+    eventually(lambda: np.testing.assert_(server.is_idle()), 10)
+
+
+def test_an_early_cancel_leaves_no_old_figure(visit):
+    page = visit("view=optimal&target=kink")
+    page.sees("Three errors")
+    page.choose("Basis", "Spherical harmonics")
+    page.type("Samples n", 500)
+    page.has(n=500)
+    page.click("Cancel")
+    page.sees("Cancelled.")
+    expect(page.tab.locator(".card canvas")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
     "leave", [lambda page: page.close(), lambda page: page.click("Explore")], ids=["close", "tab"]
 )
 def test_a_study_stops_when_nobody_watches(visit, server, leave):
-    page = visit("view=draws&n=200&draws=1000&sampler=jittered")
+    page = visit("view=draws&n=200&draws=300&sampler=jittered")
     expect(page.tab.get_by_role("heading", name="over")).to_contain_text("draws")
     assert not server.is_idle()
     leave(page)
@@ -98,16 +136,18 @@ def test_a_study_stops_when_nobody_watches(visit, server, leave):
 def test_the_error_band_holds_the_target_or_says_why_there_is_none(visit):
     page = visit("target=analytic&s=2")
     page.click("Error band")
-    page.sees("guaranteed band")
-    (band, *_), (target, *_) = eventually(lambda: (page.marks("fit")[1:], page.marks("fit")[2:]))
+    page.sees("The band is sure to hold the target")
+    band, target = eventually(lambda: (page.marks("fit")["band"], page.marks("fit")["target"]))
     low, high = np.split(band["y"][:-1], 2)
     assert (
         (low - 1e-6 <= target["y"]).all()
         and (target["y"] <= high[::-1] + 1e-6).all()
         and np.ptp(high[::-1] - low) < 1
     )
-    page.choose("Target", "kink")
-    page.sees("norm is infinite for this weight")
+    page.choose("Target", "Kink")
+    page.sees("two standard deviations")
+    page.type("Smoothness s", 0.5)
+    page.sees("No band: it needs a kernel")
 
 
 def test_the_peak_is_filled_in_and_its_cause_named(visit):
@@ -115,4 +155,4 @@ def test_the_peak_is_filled_in_and_its_cause_named(visit):
     page.sees("rounding the data to float64")
     problem = mn.Experiment(n=205, target="analytic", s=2).problem
     assert np.isnan(problem.curves([problem.weight], 260, 1)[0].error[204])
-    assert np.isfinite(page.marks("error")[-1]["current weight"]).all()
+    assert np.isfinite(page.marks("error")["readings"]["test error"]).all()

@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from minnorm_app import lessons, url
+from minnorm_app.session import lessons, links
 from playwright.sync_api import expect
 
 from minnorm_core import Experiment
+from minnorm_core.drawing.text import number
 
 from .driver import ROOT, Server, eventually
 from .expected import shows
@@ -28,7 +29,7 @@ def test_a_lesson_by_keyboard_sets_the_controls_and_hides_its_answer(visit):
 
     def reads(tile, experiment):
         error = experiment.problem.error(experiment.problem.fit(experiment.p, 9), 9)
-        expect(page.tab.locator(f"dl div:has-text('{tile}') dd").last).to_have_text(f"{error:.3g}")
+        expect(page.tab.locator(f"dl div:has-text('{tile}') dd").last).to_have_text(number(error))
 
     for step, onward in zip(
         lessons.library()[0]["u-curve"].steps, ["Next", "Next", "Next lesson"], strict=True
@@ -40,7 +41,9 @@ def test_a_lesson_by_keyboard_sets_the_controls_and_hides_its_answer(visit):
             page.tab.get_by_role("heading", name="Answer").or_(page.tab.get_by_text("plateau"))
         ).to_have_count(0)
         if "error" in step.show:  # the curve stops at the question
-            eventually(lambda p=before.p: np.testing.assert_equal(page.marks("error")[-1]["p"][-1], p))
+            eventually(
+                lambda p=before.p: np.testing.assert_equal(page.marks("error")["readings"]["x"][-1], p)
+            )
         press("Reveal")
         reads("over the whole domain", after)
         reads("error before", before)
@@ -48,17 +51,20 @@ def test_a_lesson_by_keyboard_sets_the_controls_and_hides_its_answer(visit):
     page.has(lesson="peak", step=1)
     page.click("Reveal")
     page.click("Back")
-    page.has(answer="hidden", p=22)
+    page.has(answer="hidden", p=15)
+    page.tab.get_by_role("button", name="Reveal").dblclick()
+    page.sees("Far more")
+    page.has(step=1, answer="shown")
     page.click("Leave the lesson")
-    shows(page, DEFAULT.changed(p=22))
+    shows(page, DEFAULT.changed(n=80, basis="legendre"))
 
 
 def test_every_step_of_every_lesson_draws_its_plots(visit):
     page = visit("lesson=u-curve")
     for name, lesson in lessons.library()[0].items():
-        for number, step in enumerate(lesson.steps, start=1):
+        for count, step in enumerate(lesson.steps, start=1):
             for answer in ("hidden", "shown"):
-                page.has(lesson=name, step=number, answer=answer)
+                page.has(lesson=name, step=count, answer=answer)
                 page.tab.locator(".step .primary button").wait_for()
                 cards = [part for part in step.show if part != "formula"]
                 expect(page.tab.locator(".card:has(canvas)")).to_have_count(len(cards))
@@ -97,28 +103,36 @@ def test_samples_are_added_dragged_deleted_and_restored(visit):
     def after(act, expected):
         page.tab.wait_for_timeout(400)  # or Bokeh takes two clicks for a double one
         act()
-        eventually(lambda: np.testing.assert_allclose(page.marks("fit")[-1]["x"], expected, atol=0.003))
+        eventually(
+            lambda: np.testing.assert_allclose(page.marks("fit")["samples"]["x"], expected, atol=0.003)
+        )
 
     after(lambda: page.tab.mouse.click(*page.pixel("fit", 0.4, 0.6)), [-0.3, 0, 0.2, 0.4])
     after(lambda: page.drag(page.pixel("fit", 0, 1), page.pixel("fit", -0.1, 1)), [-0.3, -0.1, 0.2, 0.4])
     after(lambda: page.tab.mouse.click(*page.pixel("fit", 0.2, 0.2)), [-0.3, -0.1, 0.4])
     eventually(lambda: np.testing.assert_equal(page.query()["points"].count(","), 2))
-    shows(page, url.restore(page.query())[0].experiment)
-    for _ in range(3):
+    shows(page, links.restore(page.query())[0].experiment)
+    for count in (4, 4, 3):
+        before = page.query()["points"]
         page.click("Undo")
+        eventually(lambda before=before: np.testing.assert_(page.query()["points"] != before))
+        assert page.query()["points"].count(",") == count - 1
     shows(page, start)
 
 
 def test_pin_and_play(visit):
     page = visit("n=12")
     shows(page, DEFAULT.changed(n=12))
-    before = page.marks("error")[-1]["current weight"]
+    before = page.marks("error")["readings"]["test error"]
     page.click("Pin")
     page.type("Sampling seed", 2)
     shows(page, DEFAULT.changed(n=12, seed=2))
     eventually(
-        lambda: np.testing.assert_(any(np.array_equal(mark["y"], before) for mark in page.marks("error")))
+        lambda: np.testing.assert_(
+            any(np.array_equal(mark["y"], before) for mark in page.marks("error").values())
+        )
     )
+    page.sees("pinned: seed = 9")
     page.click("▶ Play")
     for regime in ("Under-parameterised", "Over-parameterised"):
         page.sees(regime)
@@ -128,11 +142,13 @@ def test_pin_and_play(visit):
 
 def test_a_formula_and_its_mistakes(visit):
     page = visit()
-    page.choose("Target", "formula")
+    page.choose("Target", "Your formula")
     page.type("Formula", "x^2")
     shows(page, DEFAULT.changed(target="formula", formula="x^2"))
     page.type("Formula", "1/x")
     page.sees("“1 / x” is not finite")
+    page.type("Formula", "2(x+1)")
+    page.sees("Write it as 2 * (x + 1)")
     page.type("Formula", "<b>x")
     page.sees("“▸<b>x”")
     shows(page, DEFAULT.changed(target="formula", formula="x^2"))
@@ -144,11 +160,13 @@ def test_a_table_is_previewed_kept_private_saved_and_opened(visit):
     page.upload("Upload a table", TABLE.encode(), "<u>mine.csv")
     for words in ("60 of 61 rows used", "“<i>height</i>” is not a number (line 64)", "<u>mine.csv"):
         page.sees(words)
-    page.choose("Positions", "periodic")
+    page.choose("Positions", "x with a period")
     page.has(basis="fourier", data="own")
 
     def has_table(page):
-        eventually(lambda: np.testing.assert_allclose(page.marks("fit")[1]["y"], np.arange(60) % 7 + 0.5))
+        eventually(
+            lambda: np.testing.assert_allclose(page.marks("fit")["target"]["y"], np.arange(60) % 7 + 0.5)
+        )
 
     has_table(page)
     stranger = visit(page.tab.url.partition("?")[2])
@@ -181,15 +199,15 @@ def test_a_teachers_link_locks_hides_and_embeds(visit):
     page = visit("seed=4")
     page.click("Share")
     page.tab.get_by_text("Lock or hide controls").click()
-    page.choose("Samples n", "lock")
-    page.choose("Noise σ", "hide")
+    page.choose("Samples n", "Locked")
+    page.choose("Noise σ", "Hidden")
     link = page.tab.get_by_role("textbox", name="Link")
     eventually(lambda: np.testing.assert_("hide=noise&lock=n" in link.input_value()))
     student = visit(link.input_value().partition("?")[2].replace("mode=full", "mode=embed"))
     shows(student, DEFAULT.changed(seed=4))
     expect(student.slider("Samples n")).to_be_disabled()
     expect(student.slider("Noise σ").or_(student.tab.get_by_role("navigation"))).to_have_count(0)
-    page.choose("Opens as", "embed")
+    page.choose("Opens as", "Embedded")
     eventually(lambda: np.testing.assert_(link.input_value().startswith('<iframe src="http')))
 
 
@@ -224,7 +242,7 @@ def test_the_keyboard_reaches_everything_and_symbols_explain_themselves(visit):
         .filter(visible=True)
         .and_(page.tab.locator(":not([data-reached])"))
     ).to_have_count(0)
-    page.tab.locator(".term", has_text="plateau").focus()
+    page.tab.locator(".term", has_text="plateau").first.focus()
     page.sees("The curve levels off there")
 
 
@@ -247,5 +265,5 @@ def test_a_phone_needs_no_sideways_scrolling(visit):
     expect(page.tab.locator(".fit canvas").first).to_be_in_viewport(ratio=1)
     page.click("Leave the lesson")
     page.type("Parameters p", 40)
-    shows(page, replace(DEFAULT, p=40))
+    shows(page, replace(DEFAULT, p=40, noise=0.01))
     assert page.tab.evaluate("document.documentElement.scrollWidth") == 390

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from minnorm_app.setups import Setup
+from minnorm_app.session.setup import Setup
 
 from minnorm_core import Experiment, InputError, catalog
 

@@ -54,3 +54,22 @@ def test_mistakes_are_pointed_at(text, message):
 def test_any_text_gives_finite_values_or_a_refusal(parts):
     with contextlib.suppress(InputError):
         assert np.isfinite(Formula("".join(parts))(X)).sum() == len(X)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("sin x", "sin(x)"),
+        ("2(x+1)", "2 * (x + 1)"),
+        ("|x|", "abs(x)"),
+        ("y = x^2", "x^2"),
+        ("0,5*x", "0.5 * x"),
+        ("f(x) = 2x cos 2πx", "2 * x * cos(2 * pi * x)"),
+        ("exp x^2", "exp(x^2)"),
+        ("1e-3x(1-x)", "0.001 * x * (1 - x)"),
+    ],
+)
+def test_handwriting_gets_its_spelling(written, meant):
+    with pytest.raises(InputError) as refusal:
+        Formula(written)
+    assert str(refusal.value).endswith(f"Write it as {meant}")

@@ -54,7 +54,7 @@ def test_it_serves_lessons_and_examples(visit, tmp_path, package):
         page = visit("lesson=peak", url=installed.url)
         page.sees("Through every sample")
         page.click("Leave the lesson")
-        shows(page, Experiment(p=22))
+        shows(page, Experiment(p=15, noise=0.01))
         page.click("Your data")
         page.click("Earth's magnetic field, 2025")
         page.sees("and the table")

@@ -41,7 +41,7 @@ def test_a_visitor_keeps_their_state_when_their_replica_stops(visit, tmp_path):
         assert sum(len(cookie["value"]) for cookie in cookies) > 6000
         page = visit(url=address, cookies=cookies)
         page.type("Samples n", 17)
-        page.choose("Basis", "legendre")
+        page.choose("Basis", "Legendre (interval)")
         shows(page, Experiment(basis="legendre", n=17))
         assert page.problems == [] and sorted(map(sockets, (first, second))) == [0, 1]
         with page.tab.expect_event("load"):

@@ -1,0 +1,1 @@
+"""Results as pure functions of an experiment, and the one scheduler that runs them."""

@@ -1,0 +1,137 @@
+"""The results for one experiment, as they arrive: for the current one, and for a pinned one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from minnorm_core import Experiment
+from minnorm_core.drawing.surfaces import Surface
+from minnorm_core.fitting.extended import ExactFit
+from minnorm_core.support.arrays import Array
+
+from . import fits, results
+from .calls import Effort
+from .fits import Fit
+from .plans import Plan, Status, Together
+from .results import ORDERS, ErrorTable, Order, Scene
+from .scheduler import Visitor
+from .stream import Stream
+
+
+class Snapshot(NamedTuple):
+    scene: Scene
+    fit: Fit
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    scene: Scene
+    training: Array
+    errors: dict[Order, Array]
+    least_squares_until: int
+    exact: dict[int, ExactFit]  # for the current weight, by p
+    can_extend: bool
+
+    @classmethod
+    def of(cls, scene: Scene, training: Array, *tables: ErrorTable) -> Curves:
+        orders = results.orders(scene.experiment)
+        rows = [row for table in tables for row in table.errors.table]
+        exact = [each for table in tables for each in table.errors.exact]
+        return cls(
+            scene,
+            training,
+            dict(zip(orders, rows, strict=True)),
+            tables[0].errors.least_squares_until,
+            exact[orders.index(results.order(scene.experiment))],
+            any(table.can_extend for table in tables),
+        )
+
+    @property
+    def current(self) -> Array:
+        return self.errors[results.order(self.scene.experiment)]
+
+
+def curves_plan(experiment: Experiment, extended: bool = False) -> Together:
+    """The paper's five curves are one call and any other is its own, so moving s computes at most that."""
+    length = results.curve_length(experiment, experiment.p)
+    effort = Effort.LONG if extended else results.effort(experiment, length)
+    orders = results.orders(experiment)
+    groups = filter(None, (orders[: len(ORDERS)], orders[len(ORDERS) :]))
+    tables = (results.error_table.of(experiment, group, length, extended, effort=effort) for group in groups)
+    scene = results.scene.of(experiment, effort=results.effort(experiment))
+    return Together((scene, results.training_curve.of(experiment, length, effort=effort), *tables))
+
+
+class Follower:
+    """`changed` is called whenever one of its attributes has."""
+
+    def __init__(self, visitor: Visitor, changed: Callable[[], None]) -> None:
+        self.snapshot: Snapshot | None = None
+        self.curves: Curves | None = None
+        self.failure = ""
+        self.awaits_fit = self.awaits_curves = self.is_extending = False
+        self._changed = changed
+        self._wanted: tuple[Experiment, Surface | None] | None = None
+        self._fits = Stream(visitor, self._got_fit)
+        self._curves = Stream(visitor, self._got_curves)
+        self._extension = Stream(visitor, self._got_extension)
+        self._curves_plan: Plan | None = None  # of `curves`
+
+    @property
+    def matching_curves(self) -> Curves | None:
+        """The curves and the fit arrive apart, and belong together only if they are of one draw."""
+        snapshot, curves = self.snapshot, self.curves
+        return (
+            curves if snapshot and curves and snapshot.scene.experiment == curves.scene.experiment else None
+        )
+
+    def follow(self, experiment: Experiment, surface: Surface | None) -> None:
+        self._wanted = experiment, surface and surface.unturned
+        plan = curves_plan(experiment)
+        if plan != self._curves_plan:
+            self._extension.cancel()
+            self.is_extending = False
+        self._request_fit(plan)
+        self._curves.request(plan)
+
+    def pause(self) -> None:
+        """What has arrived stays."""
+        self._wanted = self._curves_plan = None
+        self.awaits_fit = self.awaits_curves = self.is_extending = False
+        for stream in (self._fits, self._curves, self._extension):
+            stream.cancel()
+
+    def _request_fit(self, curves: Together) -> None:
+        assert self._wanted
+        experiment, surface = self._wanted
+        known = self.curves.exact if self.curves and curves == self._curves_plan else {}
+        exact = known.get(experiment.p)  # type: ignore[call-overload]
+        fit = fits.fit.of(experiment, surface, exact, effort=fits.fit_effort(experiment))
+        self._fits.request(Together((curves.calls[0], fit)))
+
+    def _got_fit(self, plan: Plan, status: Status) -> None:
+        self.awaits_fit = status.share < 1
+        if status.share == 1:
+            self.failure = status.failure
+            self.snapshot = status.result and Snapshot(*status.result)
+        self._changed()
+
+    def _got_curves(self, plan: Plan, status: Status) -> None:
+        self.awaits_curves = status.share < 1
+        if status.share == 1:
+            self.failure = status.failure or (self.failure if self.snapshot is None else "")
+            self.curves = status.result and Curves.of(*status.result)
+            self._curves_plan = plan
+        self._changed()
+        if status.result and self.curves and self.curves.can_extend and self._wanted:
+            experiment = self._wanted[0]
+            if plan == curves_plan(experiment):
+                self._extension.cancel()
+                self._extension.request(curves_plan(experiment, extended=True))
+
+    def _got_extension(self, plan: Plan, status: Status) -> None:
+        self.is_extending = status.share < 1
+        if status.result and self._wanted:
+            self.curves = Curves.of(*status.result)
+            self._request_fit(curves_plan(self._wanted[0]))
+        self._changed()

@@ -1,0 +1,199 @@
+"""The fit over the target, and its pointwise error."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from minnorm_core.drawing import Axis, Chart, Figure, Mark, marks
+from minnorm_core.drawing.parts import Limits
+from minnorm_core.drawing.scales import FLOOR, log_limits, padded
+from minnorm_core.drawing.surfaces import Surface, line_limits
+from minnorm_core.drawing.text import number, p_text
+from minnorm_core.support.arrays import Array
+
+from ..compute.fits import COARSE_SIZE, Band, Fit, Sampled
+from ..compute.follower import Snapshot
+from ..compute.results import Graph, Scene
+from .geometry import hole_intervals, hole_outline, sample_dots, sample_size
+
+EDITING = "Click to add a sample, drag one to move it, and click one to delete it."
+GUARANTEED = "The band is sure to hold the target."
+LIKELY = (
+    "No band is sure to hold this target, as its norm is not known to be finite or the data are noisy."
+    " This is two standard deviations of the matching Gaussian process."
+)
+NO_GRAPH = Graph(*np.empty((3, 0)))
+
+
+class Extras(NamedTuple):
+    pinned: Snapshot | None = None
+    pin_label: str = ""
+    band: Band | None = None
+    editing: bool = False
+    without_limit: bool = False
+    note: str = ""
+
+
+PLAIN = Extras()
+
+
+class Backdrop(NamedTuple):
+    """All of the graphs that stays when p moves."""
+
+    x: Axis
+    y: Axis
+    under: tuple[Mark, ...]
+    samples: Mark
+    under_errors: tuple[Mark, ...]
+    sizes: list[Array]  # of errors that the axis must hold
+
+
+def figure(
+    now: Snapshot, surface: Surface | None, extras: Extras = PLAIN, known: Backdrop | None = None
+) -> Figure:
+    scene, fit = now
+    if surface:
+        charts = _images(now, surface, extras.band)
+    else:
+        charts = _graphs(scene, fit, known or backdrop(scene, extras), extras.editing)
+    notes = (
+        EDITING if extras.editing else "",
+        _slice_note(surface),
+        extras.note,
+        (GUARANTEED if extras.band.is_guaranteed else LIKELY) if extras.band else "",
+    )
+    against = "the table" if scene.experiment.data else "the target $f$"
+    summary = f"The fit with p = {p_text(fit.p)} to {len(scene.y)} samples has error {number(fit.error)}."
+    return Figure(
+        f"The fit ${_symbol(fit)}$ and {against}",
+        charts,
+        note=" ".join(filter(None, notes)),
+        summary=fit.obstacle or summary,
+        linked=True,
+    )
+
+
+def backdrop(scene: Scene, extras: Extras) -> Backdrop:
+    limit, data = scene.limit, scene.experiment.data
+    assert limit is not None
+    domain = scene.experiment.problem.basis.domain
+    # Where the domain goes on beyond the samples' range, some of that is shown too.
+    half = min(1.5 * line_limits(domain)[1], float(np.abs(limit.x).max()))
+    seen = np.abs(limit.x) <= half
+    across, up = data.labels if data else ("x", "value")
+    left, right = _in_units(scene, np.array([-half, half]))
+    # The limits follow the target and the data alone, so a fit that blows up leaves the picture.
+    y = padded(np.append(limit.target[seen], scene.y), 0.3)
+    x = _in_units(scene, limit.x)
+    values = np.full(len(x), np.nan) if extras.without_limit else limit.values
+    errors = np.abs(values - limit.target)
+    under = [marks.spans("hole", _hole(scene), y, "hole", "largest hole")]
+    under_errors, sizes = [], [errors[seen]]
+    if extras.band and (round_limit := extras.band.limit):
+        at, radius = _in_units(scene, round_limit.x), extras.band.radius
+        under.append(
+            marks.band("band", at, round_limit.values - radius, round_limit.values + radius, "limit", "band")
+        )
+        under_errors.append(marks.band("band radius", at, FLOOR**2, radius, "limit").with_rows(at, radius))
+        sizes.append(radius[np.abs(round_limit.x) <= half])
+    under.append(_pinned(scene, extras))
+    if data:
+        rows = np.isfinite(limit.target)
+        under.append(marks.dots("target", x[rows], limit.target[rows], "faint", "rows of the table", size=5))
+    else:
+        under.append(marks.line("target", x, limit.target, "faint", "target $f$", width=6, alpha=0.6))
+        under_errors.append(
+            marks.line("limit", x, errors, "limit", r"limit $f_\infty$", width=1.5, dash="dashed")
+        )
+    under.append(marks.line("limit", x, values, "limit", r"limit $f_\infty$", width=2, dash="dashed"))
+    at = _in_units(scene, scene.layout.X[:, 0])
+    samples = marks.dots("samples", at, scene.y, "ink", "samples", size=sample_size(scene.layout) + 2)
+    return Backdrop(
+        Axis(across, (left, right)), Axis(up, y), tuple(under), samples, tuple(under_errors), sizes
+    )
+
+
+def _symbol(fit: Fit) -> str:
+    return r"f_\infty" if fit.p == math.inf else "f_p"
+
+
+def _in_units(scene: Scene, x: Array) -> Array:
+    data = scene.experiment.data
+    return data.units[0] + data.units[1] * x if data else x
+
+
+def _hole(scene: Scene) -> Array:
+    return _in_units(scene, hole_intervals(scene.layout.hole, scene.experiment.problem.basis.domain))
+
+
+def _pinned(scene: Scene, extras: Extras) -> Mark:
+    """Only a fit on the same domain can be drawn beside the current one."""
+    graph, at = NO_GRAPH, NO_GRAPH.x
+    if (pinned := extras.pinned) and isinstance(pinned.fit.picture, Graph):
+        domains = (each.experiment.problem.basis.domain for each in (scene, pinned.scene))
+        if len(set(domains)) == 1:
+            graph, at = pinned.fit.picture, _in_units(scene, pinned.fit.picture.x)
+    return marks.line(
+        "pinned", at, graph.values, "s1", extras.pin_label, width=1.5, dash="dashdot", alpha=0.65
+    )
+
+
+def _graphs(scene: Scene, fit: Fit, under: Backdrop, editing: bool) -> tuple[Chart, ...]:
+    graph, label = fit.picture, f"fit ${_symbol(fit)}$"
+    assert isinstance(graph, Graph)
+    x = _in_units(scene, graph.x)
+    errors = np.abs(graph.values - graph.target)
+    left, right = under.x.limits
+    span = _error_limits([errors[(left <= x) & (x <= right)], *under.sizes])
+    if scene.experiment.data:
+        rows = np.isfinite(graph.target)
+        misses = marks.dots("fit", x[rows], errors[rows], "fit", label, size=5)
+    else:
+        misses = marks.line("fit", x, errors, "fit", label, width=1.75)
+    pointwise = marks.spans("hole", _hole(scene), span, "hole"), *under.under_errors, misses
+    values = *under.under, marks.line("fit", x, graph.values, "fit", label), under.samples
+    return (
+        Chart(values, under.x, under.y, share=3, gesture="edit" if editing else ""),
+        Chart(pointwise, under.x, Axis("pointwise error", span, log=True), share=2, is_minor=True),
+    )
+
+
+def _error_limits(errors: list[Array]) -> Limits:
+    """Errors vanish at the samples, so the axis starts below their typical size, not their least."""
+    known = [each[~np.isnan(each)] for each in errors]
+    return log_limits([(np.median(each) / 30, each.max()) for each in known if len(each)])
+
+
+def _images(now: Snapshot, surface: Surface, band: Band | None) -> tuple[Chart, ...]:
+    scene, fit = now
+    assert isinstance(fit.picture, Sampled)
+    size, values, target = fit.picture
+    limits = padded(target, 0.1)
+    pictures = {
+        "nearest row" if scene.experiment.data else "target": surface.image(
+            "target", target, size, "viridis", limits, "value"
+        ),
+        "no fit" if fit.obstacle else "fit": surface.image("fit", values, size, "viridis", limits, "value"),
+        "pointwise error": surface.image_of_size("error", values - target, size, "magma", "error"),
+    }
+    if band:
+        pictures["band round the limit"] = surface.image_of_size(
+            "band", band.radius, COARSE_SIZE, "cividis", "band"
+        )
+    over = (
+        sample_dots(surface, scene.layout, "samples"),
+        hole_outline(surface, scene.layout.hole, "largest hole"),
+    )
+    return tuple(
+        replace(surface.chart(caption, picture, *over), is_minor=picture.name != "fit")
+        for caption, picture in pictures.items()
+    )
+
+
+def _slice_note(surface: Surface | None) -> str:
+    if not (surface and surface.is_slice):
+        return ""
+    names = ", ".join(f"x_{axis + 1}" for axis in surface.axes)
+    return f"Slice along ${names}$, the rest at {number(surface.offset)}. Samples are projected onto it."

@@ -1,0 +1,115 @@
+"""Figures as messages for figure.js: a base with all their data, and patches with what differs."""
+
+import json
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minnorm_core.drawing import Chart, Figure, Mark
+from minnorm_core.drawing.scales import FLOOR
+from minnorm_core.drawing.theme import Look
+from minnorm_core.support.arrays import Array
+
+from .templates import Shape, template
+
+CEILING = 1e37  # data travel as float32
+FAR = 1e3  # heights of a chart beyond which a canvas draws lines wrongly
+
+
+class _Placed(NamedTuple):
+    mark: Mark
+    chart: Chart
+
+
+class Frames:
+    """One card's base. Base and patch together are always the whole figure, so none can be missed."""
+
+    def __init__(self) -> None:
+        self._shapes: list[Shape] = []
+        self._base: list[Mark] = []
+        self._serials = {"templates": 0, "base": 0}
+
+    def changes(self, figure: Figure, look: Look, scope: str) -> dict[str, Any]:
+        """The properties of a `Plots` component that must change. A zoom lasts as long as its scope."""
+        shapes = [Shape.of(chart, look) for chart in figure.charts]
+        placed = [_Placed(mark, chart) for chart in figure.charts for mark in chart.marks]
+        changes: dict[str, Any] = {}
+        fresh: dict[int, set[str]] = {}
+        if shapes == self._shapes:
+            differing = (_differing(each.mark, base) for each, base in zip(placed, self._base, strict=True))
+            fresh = {i: names for i, names in enumerate(differing) if names}
+        else:
+            changes["templates"] = {
+                "plots": [template(shape, chart) for shape, chart in zip(shapes, figure.charts, strict=True)]
+            }
+        if changes or 2 * len(fresh) > len(placed):
+            self._shapes = shapes
+            self._base = [each.mark for each in placed]
+            changes["base"] = _packed(placed, {i: set(mark.data) for i, mark in enumerate(self._base)})
+            fresh = {}
+        for name, value in changes.items():
+            self._serials[name] += 1
+            value["serial"] = self._serials[name]
+        about = {"charts": list(map(_about, figure.charts)), "linked": figure.linked, "scope": scope}
+        patch = {"about": json.dumps(about | {"needs": self._serials})}
+        return changes | {"patch": patch | _packed(placed, fresh)}
+
+
+def _about(chart: Chart) -> dict[str, Any]:
+    axes = [{"label": axis.label, "limits": list(map(float, axis.limits))} for axis in (chart.x, chart.y)]
+    return {
+        "caption": chart.caption,
+        "share": chart.share,
+        "minor": chart.is_minor,
+        "axes": [] if chart.is_map else axes,
+    }
+
+
+def _differing(mark: Mark, base: Mark) -> set[str]:
+    """The columns that a patch must carry."""
+    if mark is base:
+        return set()
+    names = {name for name, new in mark.data.items() if _bytes(new) != _bytes(base.data[name])}
+    is_whole = mark.limits != base.limits or (names and mark.style.kind == "band")
+    return set(mark.data) if is_whole else names
+
+
+def _bytes(values: Any) -> bytes:
+    return np.asarray(values).tobytes()
+
+
+def _packed(placed: list[_Placed], chosen: dict[int, set[str]]) -> dict[str, Any]:
+    """The chosen columns of the chosen marks in one buffer, and where each column lies in it."""
+    arrays = [np.empty(0)]
+    index = []
+    start = 0
+    for i, names in chosen.items():
+        mark, chart = placed[i]
+        columns = _outline(mark) if mark.style.kind == "band" else mark.data
+        places = {}
+        for name in names & columns.keys() - {"text"}:
+            array = _drawable(columns[name], chart) if name == "y" else columns[name]
+            arrays.append(array.ravel())
+            places[name] = [start, *array.shape]
+            start += array.size
+        index.append([i, places, mark.data.get("text"), list(map(float, mark.limits))])
+    numbers = np.concatenate(arrays).clip(-CEILING, CEILING).astype(np.float32)
+    return {"index": json.dumps(index), "numbers": numbers}
+
+
+def _drawable(y: Array, chart: Chart) -> Array:
+    if chart.y.log:
+        return np.where(y <= 0, FLOOR, y)
+    low, high = chart.y.limits
+    return y.clip(low - FAR * (high - low), high + FAR * (high - low))
+
+
+def _outline(band: Mark) -> dict[str, Array]:
+    """Bokeh draws a band as one path, out along its foot and back along its top."""
+    x, low, high = band.data["x"], band.data["y"], band.data["high"]
+    known = np.flatnonzero(np.isfinite(low + high))
+    runs = np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)
+    return {
+        "x": np.concatenate([part for run in runs for part in (x[run], x[run[::-1]], [np.nan])]),
+        "y": np.concatenate([part for run in runs for part in (low[run], high[run[::-1]], [np.nan])]),
+    }

@@ -1,0 +1,1 @@
+"""What a host sets and runs: settings, allowed origins and the server."""

@@ -1,0 +1,1 @@
+"""One visitor's set-up, and the links, files and lessons that hold one."""

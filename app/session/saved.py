@@ -1,0 +1,78 @@
+"""An experiment as a versioned JSON file, with its table."""
+
+import json
+from difflib import get_close_matches
+from typing import Any
+
+from minnorm_core import Dataset, Experiment, InputError, catalog
+
+from . import links
+from .links import PINNED, Restored
+from .setup import Setup
+
+VERSION = 1
+PARTS = {"format", "version", "settings", "table", "pinned table"}
+TABLE_PARTS = {"name", "labels", "units", "X", "y"}
+FIRST_NAMES = links.texts(Setup()).keys()  # every release has written these
+DAMAGED = "This is not an experiment saved by minnorm, or it is damaged."
+
+
+def save(setup: Setup) -> str:
+    own = setup.experiment.data
+    tables = {"table": own}
+    if setup.pinned and setup.pinned.data != own:
+        tables["pinned table"] = setup.pinned.data
+    written = {name: table and _written(table) for name, table in tables.items()}
+    settings = {name: text for name, text in links.texts(setup).items() if not name.endswith("table")}
+    return json.dumps({"format": "minnorm", "version": VERSION, "settings": settings, **written})
+
+
+def load(text: str | bytes) -> Restored:
+    """The whole experiment, or InputError. Settings that the file leaves out are reported."""
+    try:
+        return _read(json.loads(text))
+    except InputError as error:
+        raise InputError(f"This file cannot be opened. {error}") from None
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
+        raise InputError(DAMAGED) from None
+
+
+def _read(record: dict[str, Any]) -> Restored:
+    if record["format"] != "minnorm" or not isinstance(record["version"], int) or record["version"] < 1:
+        raise ValueError
+    if record["version"] > VERSION:
+        raise InputError(f"It has format version {record['version']}, and needs a newer minnorm.")
+    _check_names(record, PARTS)
+    _check_names(record["settings"], links.NAMES)
+    settings = {name: str(value) for name, value in record["settings"].items()}
+    written = {"": record["table"], PINNED: record.get("pinned table", record["table"])}
+    tables = {}
+    for prefix, table in written.items():
+        own = {name.removeprefix(prefix): text for name, text in settings.items() if name.startswith(prefix)}
+        if own and table is not None:
+            tables[prefix] = _dataset(table, Setup().read(own)[0].experiment)
+            settings |= {f"{prefix}data": links.OWN_DATA, f"{prefix}table": prefix}
+    setup, problems = links.restore(settings, tables)
+    if problems:
+        raise InputError("Its table is missing." if problems[0] == links.NO_TABLE else problems[0])
+    missing = ", ".join(name for name in FIRST_NAMES if name not in settings)
+    return Restored(setup, [f"The file does not give {missing}, so defaults are used."] if missing else [])
+
+
+def _check_names(record: dict[str, Any], known: set[str]) -> None:
+    for name in record.keys() - known:
+        hint = "".join(f" Is it “{near}”?" for near in get_close_matches(name, known, n=1))
+        raise InputError(f"It has the unknown name “{name}”.{hint}")
+
+
+def _written(table: Dataset) -> dict[str, Any]:
+    about = {"name": table.name, "labels": table.labels, "units": table.units}
+    return about | {"X": table.X.tolist(), "y": table.y.tolist()}
+
+
+def _dataset(table: dict[str, Any], experiment: Experiment) -> Dataset:
+    _check_names(table, TABLE_PARTS)
+    domain = catalog.BASES[experiment.basis].make(experiment.d).domain
+    across, up = map(str, table["labels"])
+    offset, scale = map(float, table["units"])
+    return Dataset(domain, table["X"], table["y"], str(table["name"]), (across, up), (offset, scale))

@@ -1,0 +1,38 @@
+// Every private name of BokehJS that the page uses; see ui/shortcuts.py.
+const { Deserializer } = Bokeh.require("core/serialization/deserializer")
+const { default_resolver } = Bokeh.require("base")
+const { build_view } = Bokeh.require("core/build_views")
+const { PlainText } = Bokeh.require("models/text/plain_text")
+const { Float32NDArray } = Bokeh.require("core/util/ndarray")
+
+// Bokeh asks the style sheets for every colour and font at each paint, and our plots set none there.
+const visuals = Bokeh.require("core/visuals/visual").VisualProperties.prototype, fromCss = visuals._get_css_value
+visuals._get_css_value = function (name) {
+  return this.obj.model.syncable ? fromCss.call(this, name) : ""
+}
+
+// At each paint it also rewrites every axis's style sheet, unchanged, and the browser restyles the page.
+const sheet = Bokeh.require("core/dom").InlineStyleSheet.prototype, rewrite = sheet._update
+sheet._update = function (css) {
+  if (css !== this.css) rewrite.call(this, css)
+}
+
+let copies = 0
+
+// A plot that exists in the browser only, so that opening a page and zooming cost the server nothing.
+function instantiate(template) {
+  const ids = `"id": "copy${copies++}-`
+  const plot = new Deserializer(default_resolver).decode(JSON.parse(template.replaceAll('"id": "', ids)))
+  for (const model of plot.references()) model.syncable = false
+  return plot
+}
+
+// Unless the plot takes drags, a swipe over it scrolls the page.
+async function showPlot(plot, el, takesDrags) {
+  const view = await build_view(plot, { parent: null })
+  Bokeh.index.add(view)
+  view.build(el)
+  view.canvas_view.events_el.style.touchAction = takesDrags ? "none" : "pan-y pinch-zoom"
+  return view
+}
+

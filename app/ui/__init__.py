@@ -1,0 +1,1 @@
+"""The parts of the page. Their scripts and styles are in ../static."""

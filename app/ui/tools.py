@@ -1,0 +1,119 @@
+"""The bar under the readout: the problem as a formula, and the buttons that act on it."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import panel as pn
+
+from ..hosting.config import CONFIG
+from ..markup import Markup, button, html
+from .components import Html, Message
+from .page import Page
+
+STEP_MS = 160
+STEPS = 60
+UNDO = Markup('<button type="button" data-undo title="Ctrl-Z, or the browser’s Back">Undo</button>')
+
+
+class Tools(pn.viewable.Viewer):
+    def __init__(self, page: Page, on_editing: Callable[[], None]) -> None:
+        super().__init__()
+        self._page = page
+        self._state = page.state
+        self._on_editing = on_editing
+        self._wants_editing = False
+        self._timer: Any = None
+        self._formula = self._buttons = Markup()
+        self._bar = Html(css_classes=["tools"])
+        self._bar.listen(self._pressed)
+
+    def __panel__(self) -> Html:
+        return self._bar
+
+    @property
+    def editing(self) -> bool:
+        return self._wants_editing and self._can_edit
+
+    def refresh(self) -> None:
+        setup = self._state.setup
+        play = button("Stop" if self._timer else "▶ Play", "play", hint="Sweep p through the peak")
+        pin = button(
+            "Pin",
+            "pin",
+            pressed=bool(setup.pinned),
+            hint="Keep this result on the plots, to compare with the next",
+        )
+        band = button(
+            "Error band",
+            "band",
+            pressed=setup.display.band == "on",
+            hint="Where the target can lie, given the samples",
+        )
+        edit = button(
+            "Edit samples", "edit", pressed=self.editing, hint="Add, drag and delete samples on the plot"
+        )
+        can_play = "p" not in setup.display.fixed
+        can_undo = setup.experiment.uses("points")
+        self._buttons = html(t"{can_play and play}{pin}{band}{self._can_edit and edit}{can_undo and UNDO}")
+        self.show_formula(self._formula)
+
+    def show_formula(self, formula: Markup) -> None:
+        self._formula = formula
+        bar = html(t'<div class="bar"><p>{formula}</p><div>{self._buttons}</div></div>')
+        if bar != self._bar.html:
+            self._bar.html = bar
+
+    def put_down(self) -> None:
+        self._wants_editing = False
+        self.stop()
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.stop()
+            self._timer = None
+            self.refresh()
+
+    @property
+    def _can_edit(self) -> bool:
+        experiment = self._state.experiment
+        is_fixed = {"sampler", "n", "points"}.intersection(self._state.display.fixed)
+        return experiment.d == 1 and not experiment.data and not is_fixed
+
+    def _pressed(self, message: Message) -> None:
+        state = self._state
+        match message.action:
+            case "play" if self._timer:
+                self.stop()
+            case "play":
+                self._play()
+            case "pin":
+                state.change(pinned=None if state.setup.pinned else state.experiment)
+            case "band":
+                state.change(band="off" if state.display.band == "on" else "on")
+            case "edit":
+                self._wants_editing = not self._wants_editing
+                self._on_editing()
+        self.refresh()
+
+    def _play(self) -> None:
+        values = _sweep(self._state.experiment.problem.n)
+        last = self._state.experiment.p
+
+        def step() -> None:
+            nonlocal last
+            p = next(values, None) if self._timer else None
+            if p is None or self._state.experiment.p != last:  # finished, or the user has taken over
+                self.stop()
+            else:
+                last = p
+                self._state.change(p=p)
+
+        self._timer = pn.state.add_periodic_callback(partial(self._page.visitor.later, step), STEP_MS)
+
+
+def _sweep(n: int) -> Iterator[int]:
+    """From 1 to 4n, slowest at the threshold."""
+    steps = n + 4 * np.sinh(np.linspace(np.arcsinh((1 - n) / 4), np.arcsinh(3 * n / 4), STEPS))
+    return iter(np.unique(np.append(steps.round(), n).clip(1, CONFIG.max_p)).astype(int).tolist())
