@@ -8,7 +8,7 @@ need = command -v $(1) >/dev/null || { test "$$(id -u)" = 0 && apt-get update -q
 
 is_recent = $(1) -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null
 
-.PHONY: run test test-image bench browser lock venv
+.PHONY: run test test-image bench browser reference lock venv
 
 run: .venv/installed
 	$(BIN)/minnorm serve --port $(PORT)
@@ -32,7 +32,10 @@ bench: .venv/dev-installed browser
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 browser: .venv/dev-installed
-	@$(call need,chromium,chromium) || $(BIN)/playwright install --with-deps chromium
+	@$(call need,chromium-headless-shell,chromium-headless-shell) || command -v chromium >/dev/null || $(BIN)/playwright install --with-deps chromium
+
+reference: .venv/dev-installed
+	$(BIN)/python -m tests.reference_page
 
 lock: .venv/dev-installed
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.15 \

@@ -39,7 +39,8 @@ def write(number: int, path: Path, count: int, seed: int) -> None:
 
 
 def _errors(setup: Setup, workers: Executor) -> Figure:
-    plan, caption = draws.ensemble_plan(setup), f"n = {setup.experiment.n}"
+    plan = draws.ensemble_plan(setup)
+    caption = f"n = {setup.experiment.n}"
     each = workers.map(partial(plan.call.function, *plan.call.args), plan.arguments, buffersize=64)
     done = list(tqdm(each, total=len(plan.arguments), desc=caption, unit="draw"))
     figure = draws.ensemble_figure(

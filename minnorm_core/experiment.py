@@ -26,7 +26,13 @@ class FormulaText(Kind):
 
 @dataclass(frozen=True)
 class Experiment(Settings):
-    """The defaults are the paper's Runge experiment, on a draw with a clear peak."""
+    """The defaults are the paper's Runge experiment, on a draw with a clear peak.
+
+    Its settings are those of a link, and `problem` holds them as objects.
+
+    >>> mn.Experiment(n=20).changed(basis="ntk").problem.weight
+    NTKWeight()
+    """
 
     basis: str = setting("fourier", Choice(catalog.BASES))
     d: int = setting(1, Number(1, 8, whole=True))
@@ -92,7 +98,8 @@ class Experiment(Settings):
         if (name, d) != (self.basis, self.d) and isinstance(d, int | float) and d in dimensions:
             fitting |= {"points": (), "ids": ()}
             for menu in MENUS:
-                options, current = _options(menu, name, int(d)), getattr(self, menu)
+                options = _options(menu, name, int(d))
+                current = getattr(self, menu)
                 keep = current in options and options[current].uses != "points"
                 keep &= menu != "weight" or name == self.basis
                 fitting[menu] = current if keep else next(iter(options))

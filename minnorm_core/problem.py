@@ -22,7 +22,13 @@ MAX_SEED = 2**53
 
 @dataclass(frozen=True)
 class Problem:
-    """Learn `target` from n points of `sampler`, with Gaussian noise of deviation `noise`."""
+    """Learn `target` from n points of `sampler`, with Gaussian noise of deviation `noise`.
+
+    >>> problem = mn.Problem(mn.Legendre(), mn.Sobolev(2), mn.Formula("abs(x)"), n=20, q=2)
+    >>> X, y = problem.draw(seed=0)
+    >>> X.shape, problem.fit(100, seed=0).interpolates
+    ((20, 1), True)
+    """
 
     basis: Basis
     weight: Weight
@@ -38,6 +44,7 @@ class Problem:
         real_number(self.noise, "noise", 0, 1e100)
 
     def points(self, seed: int) -> Array:
+        """The samples of this draw, shape (n, d)."""
         return self.basis.domain.sites(self.sampler(self.basis.domain, self.n, self.generator(seed)))
 
     def draw(self, seed: int) -> tuple[Array, Array]:
@@ -51,6 +58,7 @@ class Problem:
         return X, y + self.noise * samplers.standard_noise(ids.max() + 1, seed)[ids]
 
     def fit(self, p: float, seed: int, extended: bool = False) -> Interpolant:
+        """f_p for this draw."""
         return fit(self.basis, self.weight, *self.draw(seed), p, self.ridge, extended)
 
     def curves(
@@ -67,6 +75,7 @@ class Problem:
         return errors(design, norm, weights, self.ridge, extended)
 
     def error(self, f: Interpolant, seed: int) -> float:
+        """E_q of a fit to this draw."""
         return error_norm(f, self.truth(seed), self.q)
 
     def truth(self, seed: int) -> Function:

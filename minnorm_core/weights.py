@@ -18,6 +18,8 @@ MAX_SPREAD = 1e250  # of the weights; beyond it their squares leave float64's ra
 
 
 class Weight(ABC):
+    """The price ω_k of each basis function."""
+
     @abstractmethod
     def values(self, basis: Basis, p: int) -> Array:
         """ω_1, …, ω_p."""
@@ -53,7 +55,11 @@ class _Smoothness(Weight):
 
 
 class Sobolev(_Smoothness):
-    """ω = (1 + λ)^s, where λ is the mode's eigenvalue of the Laplacian."""
+    """ω = (1 + λ)^s, where λ is the mode's eigenvalue of the Laplacian.
+
+    >>> mn.Sobolev(s=1).values(mn.Legendre(), 3)
+    array([1., 3., 7.])
+    """
 
     def values(self, basis: Basis, p: int) -> Array:
         return (1 + basis.modes(p).eigenvalue) ** self.s

@@ -1,3 +1,5 @@
+import multiprocessing
+
 import pytest
 from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
@@ -7,6 +9,7 @@ import minnorm_core  # noqa: F401  loads the BLAS that is limited below
 from .browser.driver import Page, Server, chromium
 
 threadpool_limits(1)
+multiprocessing.set_forkserver_preload(["minnorm_core"])  # or each worker takes a second to start
 settings.register_profile(
     "quick",
     max_examples=40,

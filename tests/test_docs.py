@@ -1,5 +1,6 @@
 """Every Python example in the docs runs, and every link in them leads somewhere."""
 
+import doctest
 import re
 import subprocess
 import sys
@@ -8,6 +9,10 @@ from pathlib import Path
 import pytest
 from minnorm_app.hosting.config import Config
 from minnorm_app.session import lessons
+
+import minnorm_core as mn
+
+from . import reference_page
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -25,6 +30,13 @@ def test_the_examples_run_and_print_what_they_say(page, tmp_path):
     (tmp_path / "page.py").write_text(source)
     printed = subprocess.check_output([sys.executable, "page.py"], cwd=tmp_path, text=True, timeout=200)
     assert printed.splitlines() == re.findall(r"print\(.*\)  # (.*)", source)
+
+
+def test_the_reference_is_current_and_its_examples_run():
+    assert reference_page.PAGE.read_text() == reference_page.page(), "Run `make reference`."
+    source = "\n".join(blocks(reference_page.PAGE, "pycon"))
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, {"mn": mn}, "", "", 0))
+    assert results.attempted > 10 and not results.failed
 
 
 def test_links():

@@ -117,7 +117,9 @@ class Scheduler:
             for worker in (*self._running.values(), *self._idle[True], *self._idle[False]):
                 worker.kill()
             tickets = [ticket for task in self._tasks.values() for ticket in task.tickets]
-            self._tasks, self._running, self._idle = {}, {}, {True: [], False: []}
+            self._tasks = {}
+            self._running = {}
+            self._idle = {True: [], False: []}
         for ticket in tickets:
             ticket.cancel()
 

@@ -52,7 +52,8 @@ class Stream:
 
     def cancel(self) -> None:
         """The next request counts, even if it equals the last."""
-        run, self._run = self._run, None
+        run = self._run
+        self._run = None
         self._wanted = self._started = None
         if run:
             run.withdraw(patiently=False)

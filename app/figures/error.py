@@ -36,13 +36,15 @@ def verdict(curves: Curves) -> Verdict | None:
 def backdrop(curves: Curves, pinned: Pinned | None = None, until: float | None = None) -> Figure:
     """All that stays when p moves. With `until`, nothing is given away: one weight, as far as that p."""
     scene, experiment = curves.scene, curves.scene.experiment
-    current, x = order(experiment), p_axis(len(curves.current))
+    current = order(experiment)
+    x = p_axis(len(curves.current))
     errors, training = curves.errors, curves.training
     plateau = math.nan if scene.plateau is None else scene.plateau
     before = pinned.curves.current if pinned else NOTHING
     found = verdict(curves) if until is None else None
     if until is not None:
-        errors, training = {current: _until(curves.current, until)}, _until(training, until)
+        errors = {current: _until(curves.current, until)}
+        training = _until(training, until)
         before = _until(before, pinned.fit.p) if pinned else before
         plateau = plateau if until == math.inf else math.nan
     own = errors[current]

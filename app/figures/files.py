@@ -156,7 +156,8 @@ def _table(figures: Sequence[Figure]) -> bytes:
 
 def _series(mark: Mark) -> Iterator[tuple[str, Sequence[Any]]]:
     """Named as in the legend, if they are in it."""
-    name, data = plain(mark.label) or mark.name, mark.data
+    name = plain(mark.label) or mark.name
+    data = mark.data
     if mark.rows is not None:
         if mark.rows and (mark.is_drawn or mark.style.kind == "dots"):
             yield name, mark.rows

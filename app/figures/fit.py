@@ -90,9 +90,11 @@ def backdrop(scene: Scene, extras: Extras) -> Backdrop:
     values = np.full(len(x), np.nan) if extras.without_limit else limit.values
     errors = np.abs(values - limit.target)
     under = [marks.spans("hole", _hole(scene), y, "hole", "largest hole")]
-    under_errors, sizes = [], [errors[seen]]
+    under_errors = []
+    sizes = [errors[seen]]
     if extras.band and (round_limit := extras.band.limit):
-        at, radius = _in_units(scene, round_limit.x), extras.band.radius
+        at = _in_units(scene, round_limit.x)
+        radius = extras.band.radius
         under.append(
             marks.band("band", at, round_limit.values - radius, round_limit.values + radius, "limit", "band")
         )
@@ -134,14 +136,16 @@ def _pinned(scene: Scene, extras: Extras) -> Mark:
     if (pinned := extras.pinned) and isinstance(pinned.fit.picture, Graph):
         domains = (each.experiment.problem.basis.domain for each in (scene, pinned.scene))
         if len(set(domains)) == 1:
-            graph, at = pinned.fit.picture, _in_units(scene, pinned.fit.picture.x)
+            graph = pinned.fit.picture
+            at = _in_units(scene, pinned.fit.picture.x)
     return marks.line(
         "pinned", at, graph.values, "s1", extras.pin_label, width=1.5, dash="dashdot", alpha=0.65
     )
 
 
 def _graphs(scene: Scene, fit: Fit, under: Backdrop, editing: bool) -> tuple[Chart, ...]:
-    graph, label = fit.picture, f"fit ${_symbol(fit)}$"
+    graph = fit.picture
+    label = f"fit ${_symbol(fit)}$"
     assert isinstance(graph, Graph)
     x = _in_units(scene, graph.x)
     errors = np.abs(graph.values - graph.target)

@@ -106,7 +106,9 @@ def _drawable(y: Array, chart: Chart) -> Array:
 
 def _outline(band: Mark) -> dict[str, Array]:
     """Bokeh draws a band as one path, out along its foot and back along its top."""
-    x, low, high = band.data["x"], band.data["y"], band.data["high"]
+    x = band.data["x"]
+    low = band.data["y"]
+    high = band.data["high"]
     known = np.flatnonzero(np.isfinite(low + high))
     runs = np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)
     return {

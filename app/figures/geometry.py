@@ -54,7 +54,9 @@ def sample_dots(surface: Surface, layout: Layout, label: str = "") -> Mark:
 
 
 def _shrinking(layout: Layout, growth: Growth) -> Chart:
-    h, q, count = layout.hole.radius, layout.pair.radius, len(layout.X)
+    h = layout.hole.radius
+    q = layout.pair.radius
+    count = len(layout.X)
     others = growth.n != count
     table = np.column_stack([np.array([growth.n, growth.h, growth.q])[:, others], [count, h, q]])
     n, holes, separations = table[:, table[0].argsort()]

@@ -49,9 +49,11 @@ class Verdict(NamedTuple):
         if self._exceeds(self.best, self.end, SAME):
             side, moral = "lower", "help"
         elif self._exceeds(self.end, self.best, SAME):
-            side, moral = "higher", "do not help"
+            side = "higher"
+            moral = "do not help"
         else:
-            side, moral = "no lower", "make no difference"
+            side = "no lower"
+            moral = "make no difference"
         shape = (
             "A second descent follows the peak, and"
             if self.has_second_descent

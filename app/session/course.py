@@ -62,7 +62,8 @@ def go_to(state: State, name: str, number: int = 1, revealed: bool = False) -> N
 
 def leave(state: State) -> None:
     """Back to the visitor's own work. One who had none stays on the lesson's picture, to play with it."""
-    own, state.before_lesson = state.before_lesson, None
+    own = state.before_lesson
+    state.before_lesson = None
     if own and (own.pinned or own.experiment != Setup().experiment):
         state.become(own.changed(theme=state.display.theme, mode=state.display.mode))
     else:

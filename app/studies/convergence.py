@@ -46,7 +46,8 @@ def _course(subject: str, p: Indices, values: Array) -> str:
     known = np.isfinite(values)
     if known.sum() < 2:
         return f"{subject} is lost in rounding for large $p$."
-    (first, last), (start, end) = map(number, values[known][[0, -1]]), p[known][[0, -1]]
+    (first, last) = map(number, values[known][[0, -1]])
+    (start, end) = p[known][[0, -1]]
     if first == last:
         return f"{subject} stays at {first} from $p$ = {start} to {end}."
     verb = "falls" if values[known][-1] < values[known][0] else "rises"

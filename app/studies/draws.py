@@ -103,13 +103,15 @@ def ensemble_figure(found: Statistics, experiment: Experiment, emphasise: bool =
             chart(f"median, with {SPREAD}", found.median, *map(spread, found.low)),
         ]
     else:
-        title, charts = "Test error on these samples", [chart("", found.median)]
+        title = "Test error on these samples"
+        charts = [chart("", found.median)]
     summary = extremes(found.median[current])
     return Figure(title, tuple(charts), _finding(found, experiment), summary, linked=True)
 
 
 def _finding(found: Statistics, experiment: Experiment) -> str:
-    current, n = order(experiment), found.first.n
+    current = order(experiment)
+    n = found.first.n
     median, mean = found.median[current], found.mean[current]
     verdict = Verdict.of(median, n, None, found.first.size)
     sentences = [verdict.sentence() if verdict else ""]

@@ -52,7 +52,8 @@ def _periodic(x: Array, plan: Plan) -> Placed:
 
 
 def _interval(x: Array, plan: Plan) -> Placed:
-    middle, half = (x.max() + x.min()) / 2, np.ptp(x) / 2
+    middle = (x.max() + x.min()) / 2
+    half = np.ptp(x) / 2
     return ((x - middle) / half).clip(-1, 1), (float(middle), float(half))
 
 
@@ -95,7 +96,8 @@ def guess(table: Table, shape: str = "") -> Plan:
 
 
 def arranged(table: Table, plan: Plan) -> Arranged:
-    shape, chosen = SHAPES[plan.shape], (*plan.positions, plan.value)
+    shape = SHAPES[plan.shape]
+    chosen = (*plan.positions, plan.value)
     if len(set(chosen)) < len(chosen):
         raise InputError(f"“{shape.label}” needs {len(chosen)} different columns.")
     dated = [plan.shape == "year" and j == plan.positions[0] for j in chosen]
@@ -112,7 +114,8 @@ def arranged(table: Table, plan: Plan) -> Arranged:
         faults["the latitude is beyond ±90 or the longitude beyond ±360"] = (
             np.abs(rows[:, :2]) > [90, 360]
         ).any(axis=1)
-    good, skipped = np.ones(len(rows), bool), {}
+    good = np.ones(len(rows), bool)
+    skipped = {}
     for reason, faulty in faults.items():
         if (faulty & good).any():
             skipped[reason] = np.array(table.lines)[faulty & good].tolist()

@@ -57,13 +57,15 @@ def read_table(content: bytes, name: str) -> Table:
     above = [cells for _, cells in rows[max(first - 2, 0) : first]][::-1]
     above = list(itertools.takewhile(lambda cells: len(cells) >= max(2, width), above))[::-1]
     named = [" ".join(parts).strip() for parts in itertools.zip_longest(*above, fillvalue="")]
-    width, body = max(width, len(named)), rows[first:]
+    width = max(width, len(named))
+    body = rows[first:]
     if len(body) > MAX_ROWS:
         raise InputError(f"A table may have at most {MAX_ROWS:,} rows, and this one has more.")
     headers = [(named[j] if j < len(named) else "")[:60] or f"column {j + 1}" for j in range(width)]
     columns = [[cells[j] if j < len(cells) else "" for _, cells in body] for j in range(width)]
     used = [j for j in range(width) if any(columns[j])]
-    lines, overflowing = [line for line, _ in body], [len(cells) > width for _, cells in body]
+    lines = [line for line, _ in body]
+    overflowing = [len(cells) > width for _, cells in body]
     return Table(
         name[:80], [headers[j] for j in used], [columns[j] for j in used], lines, overflowing, separator
     )

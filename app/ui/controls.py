@@ -80,8 +80,10 @@ class Controls(pn.viewable.Viewer):
 
     def _updated(self, name: str, setup: Setup, tab: Study | None) -> Any:
         """The control for a field, made when it is first shown."""
-        field, control = FIELDS[name], self._controls.get(name)
-        value, reason = setup.value(name), fields.why_disabled(name, setup, tab)
+        field = FIELDS[name]
+        control = self._controls.get(name)
+        value = setup.value(name)
+        reason = fields.why_disabled(name, setup, tab)
         if field.track:
             wanted = _for_slider(name, field, setup, reason)
             value = value if value != math.inf else control.value if control else RESTING[name]

@@ -101,7 +101,8 @@ class DataDrawer:
         self._changed(True)
 
     def _details(self, reading: Reading) -> Markup:
-        plan, columns = reading.plan, dict(enumerate(reading.headers))
+        plan = reading.plan
+        columns = dict(enumerate(reading.headers))
         roles = enumerate(SHAPES[plan.shape].roles)
         fields = [
             menu("Positions", "shape", {key: each.label for key, each in SHAPES.items()}, plan.shape),

@@ -145,7 +145,8 @@ class Explore(View):
         self._geometry.wait(places.share < 1)
 
     def _draw_results(self, now: Snapshot, look: Look) -> None:
-        curves, is_lesson = self._current.matching_curves, bool(self._page.only)
+        curves = self._current.matching_curves
+        is_lesson = bool(self._page.only)
         pinned, pinned_curves, label = self._pin()
         self._once("readout", self._show_readout, now, curves, pinned, is_lesson)
         band = self._band.result and self._band.result[0]

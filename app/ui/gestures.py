@@ -56,7 +56,8 @@ class Editor:
         self._held: int | None = None
 
     def __call__(self, gesture: Message) -> None:
-        experiment, now = self._state.experiment, self._shown()
+        experiment = self._state.experiment
+        now = self._shown()
         if now is None or experiment.d > 1 or experiment.data:
             return
         pointer = Pointer(*gesture.numbers)

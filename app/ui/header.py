@@ -59,7 +59,8 @@ class Header:
             )
 
     def _show(self, name: str, dismissed: str = "") -> None:
-        self._open, self._dismissed = name, dismissed
+        self._open = name
+        self._dismissed = dismissed
         if name:
             if name not in self._drawers:
                 self._drawers[name] = DRAWERS[name](self._page, self._drawer_changed)

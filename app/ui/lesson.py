@@ -25,7 +25,8 @@ class LessonBand(pn.viewable.Viewer):
         return self._sheet
 
     def refresh(self) -> None:
-        display, here = self._state.display, course.place(self._state.setup)
+        display = self._state.display
+        here = course.place(self._state.setup)
         if not here:
             self._sheet.html = html(
                 t'<div class="step"><p>This server has no such lesson or step.</p>{LEAVE}</div>'
@@ -39,7 +40,8 @@ class LessonBand(pn.viewable.Viewer):
         elif display.step < len(lesson.steps):
             label, action = "Next", "next"
         elif course.following(display.lesson):
-            label, action = "Next lesson", "onward"
+            label = "Next lesson"
+            action = "onward"
         else:
             label, action = "Finish", "leave"
         forward = button(label, f"{action} {self._stage}", focus=self._stage)

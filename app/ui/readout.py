@@ -63,7 +63,8 @@ def brief(now: Snapshot, before: Snapshot | None) -> Markup:
 def formula(now: Snapshot) -> Markup:
     """The problem being solved, with its current values."""
     scene, fit = now
-    experiment, n = scene.experiment, len(scene.y)
+    experiment = scene.experiment
+    n = len(scene.y)
     space = catalog.WEIGHTS[experiment.weight].symbol.replace("#", f"{experiment.s:g}")
     norm = rf"\|g\|_{{{space}}}"
     misfit = rf"\sum_{{j=1}}^{{{n}}}(g(x_j)-y_j)^2"
@@ -94,9 +95,11 @@ def _problem(goal: str) -> Markup:
 
 def _errors(now: Snapshot) -> list[Markup]:
     experiment = now.scene.experiment
-    label, meaning = "test error", HELD_OUT if experiment.data else MEANINGS["test error"]
+    label = "test error"
+    meaning = HELD_OUT if experiment.data else MEANINGS["test error"]
     if experiment.problem.basis.domain.dim > 2 and not experiment.data:
-        label, meaning = "test error (estimate)", meaning + ESTIMATED
+        label = "test error (estimate)"
+        meaning = meaning + ESTIMATED
     training = _tile("training error", MEANINGS["training error"], number(now.fit.training_error))
     return [_tile(label, meaning, number(now.fit.error)), training]
 

@@ -51,7 +51,9 @@ class Fourier(Basis):
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
         if not grid.axes:
             return tabulated(self, grid, p, dtype)
-        k, size, pair = _frequencies(self.d, p // 2), grid.size, np.result_type(dtype, 1j)
+        k = _frequencies(self.d, p // 2)
+        size = grid.size
+        pair = np.result_type(dtype, 1j)
         # A circle's grid starts at −1/2, and irfft counts every frequency but 0 twice.
         signs = [-0.5, 0.5, 0.5, -0.5] if self.d == 1 else [1, -1, 1, -1]
         factor = np.tile(2**0.5 * np.array(signs), p // 4 + 1)[: p - 1].astype(dtype)
@@ -81,7 +83,8 @@ class Fourier(Basis):
     def independent_modes(self, X: Array) -> Indices | None:
         if self.d > 1:
             return None
-        n, total = len(X), math.fsum(X[:, 0])
+        n = len(X)
+        total = math.fsum(X[:, 0])
         modes = np.arange(n)
         # Then ∏ sin π(x − x_j), which vanishes on X, ends in a cosine and lies in the first n modes.
         if n % 2 == 0 and abs(total - round(total)) <= n * EPS:

@@ -51,8 +51,10 @@ class Harmonics(Basis):
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
         if not grid.axes:
             return tabulated(self, grid, p, dtype)
-        (theta, phi), degree = grid.axes, self._degrees(p)
-        top, slot = degree[-1], _slots(degree)
+        (theta, phi) = grid.axes
+        degree = self._degrees(p)
+        top = degree[-1]
+        slot = _slots(degree)
         order = np.arange(1, 2 * top + 2) // 2
         circle = _harmonics(np.column_stack([np.cos(phi), np.sin(phi)]), order).astype(dtype)
         profiles = np.stack(
@@ -84,7 +86,8 @@ class NTKHarmonics(Harmonics):
         if not relations.shape[1]:
             return None
         unseen = np.zeros((len(X), relations.shape[1]))
-        unseen[pairs[:, 0]], unseen[pairs[:, 1]] = relations / 2**0.5, -relations / 2**0.5
+        unseen[pairs[:, 0]] = relations / 2**0.5
+        unseen[pairs[:, 1]] = -relations / 2**0.5
         return BlindSpot(
             unseen,
             f"The samples hold {len(pairs)} antipodal pairs whose directions are linearly "
@@ -110,7 +113,8 @@ def _slots(degree: Indices) -> Indices:
 
 def _harmonics(X: Array, degree: Indices) -> Array:
     """Values (p, n) of the harmonics with these degrees, by recursion on the dimension."""
-    d, slot = X.shape[1], _slots(degree)
+    d = X.shape[1]
+    slot = _slots(degree)
     if d == 2:
         angle = np.outer(degree, np.arctan2(X[:, 1], X[:, 0]))
         waves = np.where(slot[:, None], np.sin(angle), np.cos(angle))
@@ -137,10 +141,13 @@ def _profiles(d: int, height: Array, radius: Array, top: int) -> Iterator[Array]
     old = np.zeros((top + 1, 1))
     yield current
     for level in range(1, top + 1):
-        k, a = level - np.arange(level)[:, None], index[:level]
+        k = level - np.arange(level)[:, None]
+        a = index[:level]
         new = np.sqrt(k * (k + 2 * a - 1) / (4 * (k + a) * (k + a - 1)))
         following = np.zeros_like(current)
         following[:level] = (height * current[:level] - old[:level] * previous[:level]) / new
         following[level] = current[level - 1] * radius * np.sqrt((a[-1] + 1) / (a[-1] + 0.5))
-        previous, current, old[:level] = current, following, new
+        previous = current
+        current = following
+        old[:level] = new
         yield current

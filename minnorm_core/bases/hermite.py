@@ -30,8 +30,11 @@ class Hermite(Basis):
     def values(self, X: Array, p: int) -> Array:
         """The Gaussian is kept apart as a logarithm, since it underflows where later modes do not."""
         edge = math.sqrt(2 * p) + 40  # beyond it every value underflows
-        x, out = X[:, 0].clip(-edge, edge), np.empty((p, len(X)))
-        before, current, log_factor = np.zeros(len(x)), np.full(len(x), np.pi**-0.25), -(x**2) / 2
+        x = X[:, 0].clip(-edge, edge)
+        out = np.empty((p, len(X)))
+        before = np.zeros(len(x))
+        current = np.full(len(x), np.pi**-0.25)
+        log_factor = -(x**2) / 2
         for start in range(0, p, RUN):
             for k in range(start, min(start + RUN, p)):
                 out[k] = current
@@ -41,7 +44,9 @@ class Hermite(Basis):
                 )
             size = np.hypot(before, current)
             out[start : start + RUN] *= np.where(log_factor > -300, np.exp(log_factor), 0)
-            before, current, log_factor = before / size, current / size, log_factor + np.log(size)
+            before = before / size
+            current = current / size
+            log_factor = log_factor + np.log(size)
         return out.T
 
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:

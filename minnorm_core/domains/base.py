@@ -35,7 +35,11 @@ class Pair(NamedTuple):
 
 
 class Domain(ABC):
-    """A metric measure space whose points have `d` coordinates."""
+    """A metric measure space whose points have `d` coordinates.
+
+    >>> mn.Torus(1).mesh_norm([0, 0.25]), mn.Torus(1).separation_radius([0, 0.25])
+    (0.375, 0.125)
+    """
 
     d: int
 

@@ -84,7 +84,8 @@ class Sphere(Domain):
         if hull := _hull(X):
             vertices = hull.equations[:, :3]
             facet, side = np.nonzero(hull.neighbors > np.arange(len(vertices))[:, None])
-            start, end = vertices[facet], vertices[hull.neighbors[facet, side]]
+            start = vertices[facet]
+            end = vertices[hull.neighbors[facet, side]]
             middle = start + end  # the normals of neighbouring facets are less than π apart
         elif len(X) > 1:  # points on one circle: the cells are lunes about its axis
             *plane, axis = np.linalg.svd(X - X[0])[2]

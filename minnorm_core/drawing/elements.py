@@ -57,7 +57,8 @@ def _element(mark: Mark, chart: Chart) -> Any:
         data["y"] = np.where(data["y"] <= 0, FLOOR, data["y"])
     match mark.style.kind:
         case "image":
-            (left,), (bottom,) = data["x"], data["y"]
+            (left,) = data["x"]
+            (bottom,) = data["y"]
             bounds = left, bottom, left + data["dw"][0], bottom + data["dh"][0]
             return hv.Image(data["image"][::-1], [x, y], bounds=bounds, group=mark.name)
         case "dots":

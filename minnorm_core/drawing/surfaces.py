@@ -85,7 +85,8 @@ class Square(Projection):
         return centre + radius * np.hstack([np.cos(TURN), np.sin(TURN)])
 
     def along(self, segments: Array) -> Array:
-        start, step = segments[:, :1], np.diff(segments, axis=1)
+        start = segments[:, :1]
+        step = np.diff(segments, axis=1)
         with np.errstate(divide="ignore", invalid="ignore"):  # cut each to the square
             times = np.sort([(-0.4999 - start) / step, (0.4999 - start) / step], axis=0)
         enter, leave = (np.nanmax(times[0], axis=2).clip(0, 1), np.nanmin(times[1], axis=2).clip(0, 1))
@@ -118,7 +119,8 @@ class Map(_OfSphere):
     pixels = 128, 256
 
     def project(self, X: Array) -> Array:
-        half, ring = np.arctan2(X[:, 1], X[:, 0]) / 2, np.hypot(X[:, 0], X[:, 1])
+        half = np.arctan2(X[:, 1], X[:, 0]) / 2
+        ring = np.hypot(X[:, 0], X[:, 1])
         xy = np.column_stack([2 * ring * np.sin(half), X[:, 2]])
         return xy / np.sqrt(1 + ring * np.cos(half))[:, None]
 
@@ -270,7 +272,8 @@ def _named_nodes(projection: Projection, grid: Grid) -> Array:
 @lru_cache(maxsize=12)
 def _resampler(projection: Projection, grid: Grid) -> csr_array:
     """Bilinear weights from the nodes to the pixels. The last axis is periodic."""
-    (left, bottom, right, top), (rows, columns) = projection.box, projection.pixels
+    (left, bottom, right, top) = projection.box
+    (rows, columns) = projection.pixels
     ys = bottom + (top - bottom) * (np.arange(rows) + 0.5) / rows
     xs = left + (right - left) * (np.arange(columns) + 0.5) / columns
     place = (projection.locate(product(ys, xs)[:, ::-1]) - [a[0] for a in grid.axes]) / grid.steps

@@ -41,7 +41,8 @@ def _values(basis: Basis, x: arb, p: int) -> list[arb]:
 @_values.register(Fourier)
 def _(basis: Fourier, x: arb, p: int) -> list[arb]:
     sine, cosine = (2 * x).sin_cos_pi()
-    root, twice = arb(2).sqrt(), 2 * cosine
+    root = arb(2).sqrt()
+    twice = 2 * cosine
     row = [root, arb(0), root * cosine, root * sine]
     for _ in range(p - 3):
         row.append((twice * row[-2] - row[-4]).mid())
@@ -66,7 +67,8 @@ def _(basis: Hermite, x: arb, p: int) -> list[arb]:
 
 def within_reach(basis: Basis, samples: Samples, ridge: float) -> bool:
     """Whether `exact_fits` covers this problem: plain interpolation on a line, with p_X = n."""
-    n, pivots = len(samples.X), basis.independent_modes(samples.X)
+    n = len(samples.X)
+    pivots = basis.independent_modes(samples.X)
     known = type(basis) in _values.registry and pivots is not None and pivots[-1] == n - 1
     return bool(known and n <= MAX_SAMPLES and samples.consistent and not ridge)
 
@@ -75,9 +77,11 @@ def exact_fits(
     basis: Basis, weights: Sequence[Weight], samples: Samples, first: int, last: int
 ) -> list[dict[int, ExactFit]]:
     """For each weight, f_p for first ≤ p ≤ last, leaving out what is past the limits above."""
-    n, bits = len(samples.X), 320
+    n = len(samples.X)
+    bits = 320
     # The cost is cubic in the excess, so a band that cannot be closed gets only half the reach.
-    first, last = int(first), int(last) if last <= n + MAX_EXCESS else n + MAX_EXCESS // 2
+    first = int(first)
+    last = int(last) if last <= n + MAX_EXCESS else n + MAX_EXCESS // 2
     scales = [weight.scale(basis, max(last, n)) for weight in weights]
     spread = max(math.log2(scale.max() / scale.min()) for scale in scales)
     while first <= last and bits <= MAX_BITS:
@@ -101,7 +105,8 @@ def _fits(
     rows: list[list[arb]],
     wanted: range,
 ) -> list[dict[int, ExactFit]]:
-    n, size = len(rows), len(rows[0])
+    n = len(rows)
+    size = len(rows[0])
     rounding = np.spacing(samples.y) * probes(n)[:, 0] / 12**0.5
     square = inverse * arb_mat(np.column_stack([samples.y, rounding]).tolist())
     shared = {n: _floats(square)}
@@ -129,7 +134,8 @@ def _fits(
 
 def _projections(start: arb_mat, directions: arb_mat, gram: arb_mat, products: arb_mat) -> list[Array]:
     """`start` less its projection on the first 1, 2, … directions, by symmetric elimination."""
-    m, amounts = gram.nrows(), []
+    m = gram.nrows()
+    amounts = []
     table = _stacked(gram, products.transpose(), _identity(m)).transpose()
     total = arb_mat(m, 2)
     for k in range(m):
@@ -142,8 +148,10 @@ def _projections(start: arb_mat, directions: arb_mat, gram: arb_mat, products: a
 
 
 def _as_fit(basis: Basis, scale: Array, samples: Samples, columns: Array) -> ExactFit:
-    (c, noise), p = columns.T * samples.unit, len(columns)
-    norm, uncertainty = math.hypot(*c / scale[:p]), EPS * p * math.hypot(*c)
+    (c, noise) = columns.T * samples.unit
+    p = len(columns)
+    norm = math.hypot(*c / scale[:p])
+    uncertainty = EPS * p * math.hypot(*c)
     return ExactFit(
         Interpolant(basis, p, norm, p >= len(samples.X), uncertainty, samples.X, c), math.hypot(*noise)
     )

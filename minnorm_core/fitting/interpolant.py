@@ -21,14 +21,22 @@ TOLERANCE = 1e-2  # a result whose estimated relative error is larger is withhel
 
 @dataclass(frozen=True, eq=False)
 class Interpolant(Drawable):
-    """f = Σ_k coefficients_k φ_k, plus Σ_j amounts_j · tail(·, X_j) when p = ∞."""
+    """f = Σ_k coefficients_k φ_k, plus Σ_j amounts_j · tail(·, X_j) when p = ∞.
+
+    Attributes:
+        norm: ‖f‖_ω; NaN if float64 resolves the values of f but not its norm.
+        interpolates: whether it passes through every sample.
+        uncertainty: the estimated largest rounding error in a value of f.
+        X: the distinct samples, shape (n, d).
+        coefficients: for finite p, those of the basis, shape (p,).
+    """
 
     basis: Basis
     p: float
-    norm: float  # ‖f‖_ω; NaN if float64 resolves the values of f but not its norm
+    norm: float
     interpolates: bool
-    uncertainty: float  # estimated largest rounding error in a value of f
-    X: Array = field(repr=False)  # the distinct samples
+    uncertainty: float
+    X: Array = field(repr=False)
     coefficients: Array = field(repr=False)
     split: Split | None = field(default=None, repr=False)
     amounts: Array = field(default_factory=lambda: np.empty(0), repr=False)
@@ -52,7 +60,8 @@ class Interpolant(Drawable):
 
     def figure(self) -> Figure:
         """A graph on a line, a map on a surface, and a slice beyond."""
-        domain, title = self.basis.domain, f"The fit with p = {p_text(self.p)}"
+        domain = self.basis.domain
+        title = f"The fit with p = {p_text(self.p)}"
         if surface := surface_of(domain, Viewpoint()):
             size = round_up(6 * self.degree if self.p < np.inf else 0, 128)
             values = self(surface.lift(surface.projection.domain.grid(size).points))

@@ -43,7 +43,8 @@ def best_system(basis: Basis, kernel: Kernel, samples: Samples, ridge: float) ->
         raise InputError(f"p = ∞ takes at most {MAX_SAMPLES:,} samples, not {n:,}.")
     samples, consistent = _without_blind_spot(basis, samples, ridge)
     wanted = 1e-9 if n <= 1000 else 1e-6  # for large n, each larger head costs seconds
-    best, tried = None, set()
+    best = None
+    tried = set()
     for size in kernel.head_sizes(n):
         split = kernel.split(size)
         if len(split.head) not in tried:
@@ -76,8 +77,11 @@ def _without_blind_spot(basis: Basis, samples: Samples, ridge: float) -> tuple[S
 
 
 def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpolates: bool) -> KernelSystem:
-    X, n, P = samples.X, len(samples.X), len(split.head)
-    gram, scale = split.tail_matrix(X, X), np.sqrt(split.head)[:, None]
+    X = samples.X
+    n = len(samples.X)
+    P = len(split.head)
+    gram = split.tail_matrix(X, X)
+    scale = np.sqrt(split.head)[:, None]
     cholesky, noise = _cholesky(gram, ridge / samples.counts, split.accuracy)
     rhs = np.column_stack([samples.y, probes(n)])
     factor, magnitude = None, 0.0
@@ -89,16 +93,20 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
         u = np.hstack([factor.times(factor.coordinates(rhs)), factor.null_part(push)])
     else:
         u = np.hstack([blas.dtrsm(1.0, cholesky, rhs, trans_a=1), np.zeros((n, PROBES))])
-    c, amounts = scale * u[:P], blas.dtrsm(1.0, cholesky, u[P:])
+    c = scale * u[:P]
+    amounts = blas.dtrsm(1.0, cholesky, u[P:])
 
     # The estimate is that of finite p, with the sizes of the probes' fits measured at test points.
     Z = basis.domain.spread(min(2 * n + 16, TEST_POINTS))
     peaks = np.abs(basis.evaluate(c.T, Z).T + split.tail_sum(Z, X, amounts)).max(axis=0)
     lengths = np.linalg.norm(u, axis=0)
-    probed, pushed = slice(1, PROBES + 1), slice(PROBES + 1, None)
-    gain, weighted_gain = max(rms(peaks[probed]), 1), rms(lengths[probed])
+    probed = slice(1, PROBES + 1)
+    pushed = slice(PROBES + 1, None)
+    gain = max(rms(peaks[probed]), 1)
+    weighted_gain = rms(lengths[probed])
     multipliers = np.linalg.norm(amounts[:, 0])
-    head_shift, tail_shift = ROUNDING * magnitude * np.linalg.norm(c[:, 0]), noise * multipliers
+    head_shift = ROUNDING * magnitude * np.linalg.norm(c[:, 0])
+    tail_shift = noise * multipliers
     drift = ROUNDING * magnitude * multipliers * rms(peaks[pushed])
     uncertainty = (head_shift + tail_shift) * gain + drift
     size = max(peaks[0], np.abs(samples.y).max(), np.finfo(float).tiny)
@@ -123,7 +131,8 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
 
 def _cholesky(gram: Array, ridge: Array, accuracy: float) -> tuple[Array, float]:
     """U with UᵀU = gram + ridge, and the size of the error in gram, with any jitter it needed."""
-    noise, jitter = accuracy * gram.diagonal().max(), 0.0
+    noise = accuracy * gram.diagonal().max()
+    jitter = 0.0
     for _ in range(8):
         shifted = gram.copy().T
         np.fill_diagonal(shifted, gram.diagonal() + ridge + jitter)

@@ -40,11 +40,24 @@ def fit(
 ) -> Interpolant:
     """argmin ‖f‖_ω among the minimisers of Σ(f(x_j) − y_j)² + ridge·‖f‖²_ω in span(φ_1 … φ_p).
 
-    That is least squares for p ≤ n and the minimum-norm interpolant for p ≥ p_X. At `p=math.inf`
-    it is the kernel interpolant. Raises PrecisionError if rounding may change it by over 1%,
-    unless `extended` is set and extended precision can find it.
+    That is least squares for p ≤ n and the minimum-norm interpolant for p ≥ p_X. Raises
+    PrecisionError if rounding may change it by over 1%.
+
+    Args:
+        basis: the functions φ_k and their domain.
+        weight: the ω_k of the norm.
+        X: the points, shape (n, d), or (n,) in one dimension.
+        y: their values, shape (n,).
+        p: the number of basis functions, or `math.inf` for the kernel interpolant.
+        ridge: the penalty on the squared norm.
+        extended: whether a fit that float64 cannot resolve is found in extended precision.
+
+    >>> f = mn.fit(mn.Fourier(1), mn.Sobolev(2), X=[-0.3, 0.0, 0.2], y=[1, 2, 0], p=73)
+    >>> f([-0.3, 0.0]).round(2), f.interpolates
+    (array([1., 2.]), True)
     """
-    samples, ridge = Samples.of(basis, X, y), checked_ridge(weight, ridge)
+    samples = Samples.of(basis, X, y)
+    ridge = checked_ridge(weight, ridge)
     with one_thread if len(samples.X) < THREADS_PAY_FROM else nullcontext():
         if isinstance(p, float) and p == math.inf:
             return kernel_fit(basis, weight.kernel(basis), samples, ridge)
@@ -67,8 +80,14 @@ def fit(
 def sweep(
     basis: Basis, weight: Weight, X: ArrayLike, y: ArrayLike, p_max: int, ridge: float = 0.0
 ) -> Iterator[Interpolant | None]:
-    """f_1, …, f_p_max for about the cost of the last; None where `fit` raises PrecisionError."""
-    design, ridge = Design.for_sweep(basis, X, y, p_max), checked_ridge(weight, ridge)
+    """f_1, …, f_p_max for about the cost of the last; None where `fit` raises PrecisionError.
+
+    >>> fits = mn.sweep(mn.Legendre(), mn.Sobolev(2), [-1, 0, 1], [1, 0, 1], p_max=4)
+    >>> [f.interpolates for f in fits]
+    [False, False, True, True]
+    """
+    design = Design.for_sweep(basis, X, y, p_max)
+    ridge = checked_ridge(weight, ridge)
     scale = weight.scale(basis, design.p)
     blocks = itertools.chain(design.unweighted_blocks(ridge, scale), design.weighted_blocks(scale, ridge))
     solved = iter(one_thread(lambda: next(blocks, None)), None)
@@ -80,12 +99,17 @@ def sampling_number(basis: Basis, X: ArrayLike, p_max: int = MAX_SWEEP) -> int:
     """p_X: the fewest modes that can interpolate any data on the distinct points of X.
 
     Raises InputError if X is not a sampling set, or if more than `p_max` modes are needed.
+
+    >>> mn.sampling_number(mn.Fourier(1), [-0.25, 0.25])
+    3
     """
     points = require_basis(basis).domain.sites(X)
     samples = Samples.of(basis, points, np.zeros(len(points)))
     if blind := basis.blind_spot(samples.X):
         raise InputError(blind.reason)
-    n, p, pivots = len(samples.X), 0, basis.independent_modes(samples.X)
+    n = len(samples.X)
+    p = 0
+    pivots = basis.independent_modes(samples.X)
     while pivots is None or len(pivots) < n:
         if p >= p_max:
             raise InputError(f"The first {p_max:,} modes cannot interpolate all data on these samples.")

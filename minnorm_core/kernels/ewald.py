@@ -44,7 +44,8 @@ class Ewald:
         return (1 + eigenvalue) ** -self.s * gammaincc(self.s, self.time * (1 + eigenvalue))
 
     def tail(self, squared_distance: Array) -> Array:
-        out, near = np.zeros_like(squared_distance), squared_distance < self.reach
+        out = np.zeros_like(squared_distance)
+        near = squared_distance < self.reach
         out[near] = self.table(squared_distance[near])
         return out
 

@@ -28,7 +28,8 @@ class LegendreKernel(Kernel):
         nodes, weights = np.append(nodes, 2.0**-19), np.append(weights, 2.0**-18)
 
         def tail(X: Array, Z: Array) -> Array:
-            theta, other = np.arccos(X), np.arccos(Z).T
+            theta = np.arccos(X)
+            other = np.arccos(Z).T
             out = np.zeros((len(X), len(Z)))
             i, j = np.nonzero(np.square(theta - other) < ewald.reach)
             gap = 4 * np.sin((theta[i] - other.T[j]) / 2) ** 2

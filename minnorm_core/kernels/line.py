@@ -35,7 +35,8 @@ class HermiteKernel(Kernel):
         amounts[-1] /= -math.expm1(-STEP * (self.s - 0.5))  # with the geometric series beyond it
 
         def tail(X: Array, Z: Array) -> Array:
-            apart, across = np.square(X - Z.T).ravel() / 4, np.square(X + Z.T).ravel() / 4
+            apart = np.square(X - Z.T).ravel() / 4
+            across = np.square(X + Z.T).ravel() / 4
             # A pair feels only the times that are long enough for heat to cross it.
             counts = np.searchsorted(-DEPTH * t, -apart, side="right")
             pair = np.repeat(np.arange(len(apart)), counts)

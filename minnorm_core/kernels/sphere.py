@@ -37,7 +37,8 @@ class SphereKernel(Kernel):
         yield from super().head_sizes(n)
 
     def _split(self, size: int) -> Split:
-        d, degrees = self.basis.d, 0
+        d = self.basis.d
+        degrees = 0
         if size:
             degrees = int(self.basis.modes(size).degree[-1])
             degrees = round_up(degrees, 1) if d == 3 else degrees
@@ -50,7 +51,8 @@ class SphereKernel(Kernel):
         # The NTK's basis has the even part of the kernel, and all of degree 1.
         linear = float(d) ** -self.s
         if degrees > 1:
-            variances[1 : d + 1], linear = linear, 0.0
+            variances[1 : d + 1] = linear
+            linear = 0.0
 
         def tail(X: Array, Z: Array) -> Array:
             even = (table(cdist(X, Z, "sqeuclidean")) + table(cdist(X, -Z, "sqeuclidean"))) / 2
@@ -68,8 +70,11 @@ def _(basis: Harmonics, s: float) -> Kernel:
 @lru_cache(maxsize=48)
 def _poisson_split(d: int, s: float, degrees: int) -> tuple[Array, Table]:
     """Head variances by degree, and the tail left by the first `degrees` of them."""
-    top, a, order = max(degrees, LEAST_DEGREE), (d - 2) / 2, 2 * s - d + 1
-    end, octaves = (DEPTH + s) / top, min(OCTAVES // 2 + 6, math.ceil(56 / order) + 2)
+    top = max(degrees, LEAST_DEGREE)
+    a = (d - 2) / 2
+    order = 2 * s - d + 1
+    end = (DEPTH + s) / top
+    octaves = min(OCTAVES // 2 + 6, math.ceil(56 / order) + 2)
     t, weights = dyadic_rule(end, octaves)
     weights = weights * hyp0f1(s + 0.5, (a * a - 1) * t * t / 4) / math.gamma(2 * s)
     k = np.arange(top)
@@ -90,7 +95,9 @@ def _poisson_split(d: int, s: float, degrees: int) -> tuple[Array, Table]:
 
 def _zonal_sum(d: int, amounts: Array, u: Array) -> Array:
     """Σ amounts_ℓ P_ℓ(u), for the Gegenbauer polynomials with P_ℓ(1) = 1."""
-    previous, current, total = np.ones_like(u), u, np.full_like(u, amounts[0])
+    previous = np.ones_like(u)
+    current = u
+    total = np.full_like(u, amounts[0])
     for k, amount in enumerate(amounts[1:], start=1):
         total += amount * current
         previous, current = current, ((2 * k + d - 2) * u * current - k * previous) / (k + d - 2)
@@ -100,7 +107,8 @@ def _zonal_sum(d: int, amounts: Array, u: Array) -> Array:
 def neural_tangent_kernel(X: Array, Z: Array) -> Array:
     """u·κ₀(u) + κ₁(u) at u = x·z, from the two chords so that u = ±1 loses no digits."""
     apart, together = cdist(X, Z), cdist(X, -Z)
-    cosine, sine = (together**2 - apart**2) / 4, apart * together / 2
+    cosine = (together**2 - apart**2) / 4
+    sine = apart * together / 2
     return (4 * cosine * np.arctan2(together, apart) + sine) / np.pi
 
 

@@ -28,7 +28,8 @@ class Table:
         nodes, refine, to_powers = _layout()
         z = lows * nodes
         values = f(np.append(z, [0, 2.0**top]))
-        coarse, ends = values[:-2].reshape(z.shape), values[-2:]
+        coarse = values[:-2].reshape(z.shape)
+        ends = values[-2:]
         fine = ((coarse - coarse[:, :1]) @ refine).reshape(OCTAVES, -1, DEGREE + 1)
         powers = (fine - fine[..., :1]) @ to_powers
         powers[..., 0] += fine[..., 0] + coarse[:, :1]
@@ -52,7 +53,8 @@ class Table:
 @cache
 def _layout() -> tuple[Array, Array, Array]:
     """Nodes in [1, 2], the map from their values to every panel's nodes, and from those to powers."""
-    coarse, local = chebyshev.chebpts1(NODES), (chebyshev.chebpts1(DEGREE + 1) + 1) / 2
+    coarse = chebyshev.chebpts1(NODES)
+    local = (chebyshev.chebpts1(DEGREE + 1) + 1) / 2
     fine = (np.arange(2**BITS)[:, None] + local).ravel() / 2 ** (BITS - 1) - 1
     to_series = np.linalg.inv(chebyshev.chebvander(coarse, NODES - 1))
     refine = chebyshev.chebvander(fine, NODES - 1) @ to_series

@@ -23,7 +23,8 @@ class IsotropicKernel(Kernel):
     s: float
 
     def _split(self, size: int) -> Split:
-        torus, K = self.basis.domain, _cube_degree(self.basis.d, size)
+        torus = self.basis.domain
+        K = _cube_degree(self.basis.d, size)
         ewald = _ewald(torus.d, self.s, K)
         head = ewald.head(self.basis.modes((2 * K + 1) ** torus.d).eigenvalue)
 
@@ -39,7 +40,8 @@ class IsotropicKernel(Kernel):
         nodes, weights = gauss_rule(math.ceil(5 * span) + 4)
         times = start * np.exp(span * nodes)
         weights = weights * span * times**self.s * np.exp(-times) / math.gamma(self.s)
-        eigenvalue, axes = CIRCLE.modes(2 * EWALD_DEGREE + 1).eigenvalue, _axes(X, Z, EWALD_DEGREE)
+        eigenvalue = CIRCLE.modes(2 * EWALD_DEGREE + 1).eigenvalue
+        axes = _axes(X, Z, EWALD_DEGREE)
         out = np.zeros((len(X), len(Z)))
         for time, weight in zip(times, weights, strict=True):
             decay = np.exp(-time * eigenvalue[time * eigenvalue < DEPTH + 3 * self.s])
@@ -59,7 +61,8 @@ class MixedKernel(Kernel):
 
     def _split(self, size: int) -> Split:
         K = _cube_degree(self.basis.d, size)
-        ewald, top = _ewald(1, self.s, K), max(K, EWALD_DEGREE)
+        ewald = _ewald(1, self.s, K)
+        top = max(K, EWALD_DEGREE)
         line = ewald.head(CIRCLE.modes(2 * top + 1).eigenvalue)
         frequency = np.asarray(self.basis.modes((2 * K + 1) ** self.basis.d).frequency)
 
@@ -102,7 +105,8 @@ def _axes(X: Array, Z: Array, top: int) -> list[tuple[Array, Array]]:
 
 def _bands(x: Array, z: Array, variances: Array, K: int) -> tuple[Array, Array]:
     """Σ variance · φ(x) φ(z) over frequencies up to K, and over the rest."""
-    low, high = slice(2 * K + 1), slice(2 * K + 1, len(variances))
+    low = slice(2 * K + 1)
+    high = slice(2 * K + 1, len(variances))
     return (x[:, low] * variances[low]) @ z[:, low].T, (x[:, high] * variances[high]) @ z[:, high].T
 
 

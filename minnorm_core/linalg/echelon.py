@@ -40,7 +40,8 @@ class Echelon:
         if measured and _has_sudden_drop(rotated[: len(pivots), pivots], np.abs(A).max()):
             pivots = _measure_pivots(A)
             rotated = _rotate(A, y, pivots)
-        rank, z = len(pivots), rotated[:, -1]
+        rank = len(pivots)
+        z = rotated[:, -1]
         T = np.where(np.arange(P) >= pivots[:, None], rotated[:rank, :-1], 0)
         residuals = np.sqrt(np.cumsum(np.append(z, 0)[::-1] ** 2))[::-1]
         return cls(T, z[:rank], pivots, residuals[: rank + 1], float(np.abs(A).max()))
@@ -79,7 +80,8 @@ def has_near_dependence(A: Array) -> bool:
 def _rotate(A: Array, y: Array, pivots: Indices) -> Array:
     """Qᵀ[A, y], where Q triangularises the pivot columns."""
     both = np.empty((len(A), A.shape[1] + 1), order="F")
-    both[:, :-1], both[:, -1] = A, y
+    both[:, :-1] = A
+    both[:, -1] = y
     if not len(pivots):
         return both
     factors, blocks, _ = lapack.dgeqrt(min(PANEL, len(pivots)), A[:, pivots])
@@ -105,7 +107,8 @@ def _falls(R: Array, magnitude: float) -> tuple[Array, Array]:
 
 def _measure_pivots(A: Array) -> Indices:
     """Gram–Schmidt, passing over each column that depends on those before it."""
-    n, size = len(A), np.abs(A).max() * min(A.shape) ** 0.5
+    n = len(A)
+    size = np.abs(A).max() * min(A.shape) ** 0.5
     Q, inverse = np.zeros((2, min(A.shape), n))  # row i of `inverse` is column i of R⁻¹
     pivots: list[int] = []
     before = np.float64(1)
@@ -122,7 +125,8 @@ def _measure_pivots(A: Array) -> Indices:
             continue
         if singular < EPS**2:  # nothing can be told from here on; the solutions will be withheld
             return np.concatenate([pivots, np.arange(column, A.shape[1])[: n - r]]).astype(np.intp)
-        Q[r], inverse[r, : r + 1] = rest / length, direction / length
+        Q[r] = rest / length
+        inverse[r, : r + 1] = direction / length
         pivots.append(column)
         before = min(before, singular)
         if r + 1 == n:

@@ -32,7 +32,9 @@ class GrowingQR:
     """
 
     def __init__(self, square: Array, to_c: Array, pivot: bool) -> None:
-        self._to_c, self._R, self._pivot = to_c, square, pivot
+        self._to_c = to_c
+        self._R = square
+        self._pivot = pivot
         self._columns = np.arange(len(square))
         self._in_order = False  # whether R is triangular, and smaller rows can go straight under it
         self._unabsorbed: Array | None = None  # V, while the last run's rows VᵀR are not yet in R
@@ -65,13 +67,17 @@ class GrowingQR:
 
         With UᵀU = I + VᵀV and Z = VU⁻¹, each of those inverses is I minus a partial sum of ZZᵀ.
         """
-        (rank, count), old, t = V.shape, self._to_c.shape[1], self._coordinates(rhs)
+        (rank, count) = V.shape
+        old = self._to_c.shape[1]
+        t = self._coordinates(rhs)
         test = probes(old + count)  # shows the sizes of the null vectors without forming them
         tested = scale[:, None] * test[old:] - V.T @ (self._to_c @ test[:old])
         solved = blas.dtrsm(1.0, _root(V.T @ V), np.hstack([V.T, tested]), trans_a=1)
-        Zt, sizes = solved[:, :rank], squares(solved[:, rank:]) / PROBES
+        Zt = solved[:, :rank]
+        sizes = squares(solved[:, rank:]) / PROBES
         amounts = Zt @ t
-        self._to_c, self._unabsorbed = np.hstack([self._to_c, V * scale]), V
+        self._to_c = np.hstack([self._to_c, V * scale])
+        self._unabsorbed = V
         c = (t[:, 0] - np.cumsum(amounts[:, :1] * Zt, axis=0)) @ self._to_c
         c[:, old:] *= np.tri(count)  # each solution has only the modes up to its own
         last = t - Zt.T @ amounts
@@ -81,15 +87,18 @@ class GrowingQR:
         if (V := self._unabsorbed) is not None:
             inverse = lapack.dtrtri(_root(V @ V.T), overwrite_c=1)[0]
             self._to_c = blas.dtrmm(1.0, inverse, self._to_c.T, side=1, overwrite_b=1).T
-            self._R, self._unabsorbed = blas.dtrsm(1.0, inverse, self._R, overwrite_b=1), None
+            self._R = blas.dtrsm(1.0, inverse, self._R, overwrite_b=1)
+            self._unabsorbed = None
 
     def _by_reflections(self, rows: Array, scale: Array, rhs: Array) -> Run:
         """An earlier solution is the last plus the shortest null vector that cancels its later
         coefficients. Those conditions are nested, so one small QR gives them all as partial sums."""
-        count, old = len(rows), self._to_c.shape[1]
+        count = len(rows)
+        old = self._to_c.shape[1]
         null = self._append_smaller(rows, scale) if self._in_order else self._append(rows, scale)
         t = self._coordinates(rhs)
-        last, amounts = t.T @ self._to_c, np.empty((0, rhs.shape[1]))
+        last = t.T @ self._to_c
+        amounts = np.empty((0, rhs.shape[1]))
         if k := len(null):
             final = slice(None, -k - 1, -1)
             triangle, blocks, _ = lapack.dgeqrt(min(PANEL // 2, k), null[:, final] / scale[final])
@@ -103,25 +112,31 @@ class GrowingQR:
 
     def _append(self, rows: Array, scale: Array) -> Array:
         """Factor anew. Returns the null vectors that the rows bring, in the form of `to_c`."""
-        (count, rank), (old, modes) = rows.shape, self._to_c.shape
+        (count, rank) = rows.shape
+        (old, modes) = self._to_c.shape
         if not rank:
             self._to_c = np.empty((0, modes + count))
             return np.hstack([np.zeros((count, modes)), np.diag(scale)])
         B = np.zeros((old + count, rank))
-        B[:old, self._columns], B[old:] = self._R, rows
+        B[:old, self._columns] = self._R
+        B[old:] = rows
         factor = GradedQR(B, self._pivot)
         Q = factor.times(np.eye(len(B)))
         directions = np.hstack([Q[:old].T @ self._to_c, Q[old:].T * scale])
-        self._R, self._columns, self._in_order = factor.R, factor.columns, not self._pivot
+        self._R = factor.R
+        self._columns = factor.columns
+        self._in_order = not self._pivot
         self._to_c = directions[:rank]
         return directions[rank:]
 
     def _append_smaller(self, rows: Array, scale: Array) -> Array:
         """Rows that need no sorting leave R's zeros alone, which saves two thirds of the work."""
-        (count, rank), modes = rows.shape, self._to_c.shape[1]
+        (count, rank) = rows.shape
+        modes = self._to_c.shape[1]
         self._R, reflectors, blocks, _ = lapack.dtpqrt(0, min(PANEL, rank), self._R, rows)
         kept, null = np.empty((rank, modes + count)), np.zeros((count, modes + count))
-        kept[:, :modes], kept[:, modes:] = self._to_c, 0
+        kept[:, :modes] = self._to_c
+        kept[:, modes:] = 0
         np.fill_diagonal(null[:, modes:], scale)
         lapack.dtpmqrt(0, reflectors, blocks, kept.T, null.T, side="R", overwrite_a=1, overwrite_b=1)
         self._to_c = kept

@@ -33,7 +33,8 @@ class Solutions:
 
 def solve(system: Echelon, scale: Array, ridge: float) -> Solutions:
     """The solution at p = system.size."""
-    p, r = system.size, len(system.pivots)
+    p = system.size
+    r = len(system.pivots)
     if not r:
         return Solutions(np.zeros((1, p)), np.zeros(1), np.zeros(1), np.zeros(1))
     unique = r == p and not ridge
@@ -77,9 +78,11 @@ def least_squares_path(system: Echelon, scale: Array | None = None) -> Solutions
 
 def minimum_norm_path(system: Echelon, scale: Array, ridge: float) -> Iterator[Solutions]:
     """The solutions for every p that `least_squares_path` leaves, or for all p under a ridge."""
-    pivot, rank = _needs_pivots(scale, ridge), len(system.pivots)
+    pivot = _needs_pivots(scale, ridge)
+    rank = len(system.pivots)
     if ridge:
-        start, factor = 0, GrowingQR(ridge**0.5 * np.eye(rank), np.zeros((rank, 0)), pivot)
+        start = 0
+        factor = GrowingQR(ridge**0.5 * np.eye(rank), np.zeros((rank, 0)), pivot)
     else:
         start = system.unique_until
         square = (system.T[:start, :start] * scale[:start]).T
@@ -101,7 +104,8 @@ def minimum_norm_path(system: Echelon, scale: Array, ridge: float) -> Iterator[S
 def merged(blocks: Iterator[Solutions], budget: int = 2**17) -> Iterator[Solutions]:
     """Consecutive blocks joined into ones of about `budget` coefficients, to measure at once."""
     for first in blocks:
-        group, start = [first], first.p.start
+        group = [first]
+        start = first.p.start
         while (group[-1].p.stop - start) * group[-1].p.stop < budget and (more := next(blocks, None)):
             group.append(more)
         if len(group) == 1:
@@ -116,7 +120,8 @@ def merged(blocks: Iterator[Solutions], budget: int = 2**17) -> Iterator[Solutio
 
 def _assessed(system: Echelon, run: Run, slack: float, residual: float) -> tuple[Solutions, Array]:
     """A run with its errors, and the `slack` of `minimum_norm_path` after each of its modes."""
-    steps, chance = steps_back(len(run.coefficients), len(run.sizes)), squares(run.amounts[:, 1:])
+    steps = steps_back(len(run.coefficients), len(run.sizes))
+    chance = squares(run.amounts[:, 1:])
     gain = np.sqrt((squares(run.last[1:]).sum() + steps @ (chance * run.sizes)) / PROBES)
     weighted = np.sqrt((run.gram.diagonal()[1:].sum() + steps @ chance) / PROBES)
     multipliers = rms(run.gram[0, 1:] + steps @ (run.amounts[:, :1] * run.amounts[:, 1:]))

@@ -26,12 +26,18 @@ from .rule import Function
 
 @dataclass(frozen=True, eq=False)
 class ErrorCurve(Drawable):
-    """E_q(f, f_p) for p = 1 … p_max; NaN where float64 cannot vouch for the value."""
+    """E_q(f, f_p) for p = 1 … p_max; NaN where float64 cannot vouch for the value.
+
+    Attributes:
+        p, error: arrays of shape (p_max,).
+        least_squares_until: up to this p, the fit does not depend on the weight.
+        estimated: whether E_q comes from scattered points, as it does beyond two dimensions.
+    """
 
     p: Indices
     error: Array
-    least_squares_until: int  # up to this p, the fit does not depend on the weight
-    estimated: bool  # whether E_q comes from scattered points rather than a grid
+    least_squares_until: int
+    estimated: bool
     _plateau: Plateau = field(repr=False)
     exact: dict[int, ExactFit] = field(default_factory=dict, repr=False)  # found in extended precision, by p
 

@@ -30,7 +30,17 @@ BATCH = 2**16  # grid values at a time
 
 
 def error_norm(f: Interpolant, target: Function, q: float = math.inf) -> float:
-    """E_q(target, f), or NaN if rounding in f could be more than 1% of it."""
+    """E_q(target, f), or NaN if rounding in f could be more than 1% of it.
+
+    Args:
+        f: a fit.
+        target: maps points of shape (m, d) to m values. One with a pole is refused.
+        q: the exponent of the norm, from 1 to ∞.
+
+    >>> zero = mn.fit(mn.Fourier(1), mn.Sobolev(1), [0.0], [0.0], p=1)
+    >>> round(mn.error_norm(zero, mn.Formula("sin(2*pi*x)"), q=2), 4)
+    0.7071
+    """
     return ErrorNorm.shared(f.basis, target, q).of(f)
 
 
@@ -88,7 +98,8 @@ class ErrorNorm:
 
     def of_series(self, c: Array, uncertainty: Array) -> Array:
         """E_q for rows of coefficients with consecutive p, the last filling its row."""
-        errors, known = np.full(len(c), np.nan), np.isfinite(uncertainty)
+        errors = np.full(len(c), np.nan)
+        known = np.isfinite(uncertainty)
         if known.any():
             p = np.flatnonzero(known) + 1 + c.shape[1] - len(c)
             measure = self._largest if self.q == math.inf else self._integral
@@ -136,7 +147,8 @@ class ErrorNorm:
 
     def _by_grid(self, p: Indices) -> Iterator[tuple[slice, Rule]]:
         """Runs of fits, in increasing p, that share a grid."""
-        degrees, start = self.basis.modes(p[-1]).degree[p - 1].tolist(), 0
+        degrees = self.basis.modes(p[-1]).degree[p - 1].tolist()
+        start = 0
         while start < len(p):
             size = self._size(degrees[start])
             stop = bisect_right(degrees, size, start, key=self._size)
@@ -165,7 +177,8 @@ class ErrorNorm:
         if all(rule.grid.axes for _, rule in self._by_grid(p)):
             return self._largest_on_grids(c, p)
         rule = self.rule(self._size(self.basis.modes(p[-1]).degree[-1]))
-        points, worst = np.vstack([rule.grid.points, rule.extra]), []
+        points = np.vstack([rule.grid.points, rule.extra])
+        worst = []
         off_grid = self.basis.evaluate(c, rule.extra) - rule.extra_values
         done = 0
         for on_grid in self._grid_errors(c, rule.values, rule):
@@ -177,16 +190,21 @@ class ErrorNorm:
 
     def _largest_on_grids(self, c: Array, p: Indices, precision: type[np.floating] = np.float32) -> Array:
         """Find the worst node in single precision, which is twice as fast; measure round it in double."""
-        unit, rough = self._magnitude or 1, np.empty(c.shape, precision)
+        unit = self._magnitude or 1
+        rough = np.empty(c.shape, precision)
         with np.errstate(over="ignore", invalid="ignore"):  # such a row is measured again below
             np.multiply(c, 1 / unit, out=rough)
             sizes = unit * np.sqrt(1.0 + squares(rough), dtype=float)
             runs, places = zip(*self._worst_places(rough, p, unit), strict=True)
         near = np.vstack(places)
-        design, target = self.basis.values(near, c.shape[1]), call(self.target, near)
-        largest, start = np.empty(len(c)), 0
+        design = self.basis.values(near, c.shape[1])
+        target = call(self.target, near)
+        largest = np.empty(len(c))
+        start = 0
         for rows, place in zip(runs, places, strict=True):
-            own, used = slice(start, start := start + len(place)), p[rows][-1]
+            own = slice(start, start + len(place))
+            start = own.stop
+            used = p[rows][-1]
             errors = design[own, :used] @ c[rows, :used].T - target[own, None]
             largest[rows] = np.abs(errors).max(axis=0)
         if precision is np.float32 and (faint := largest < FAINT * sizes).any():

@@ -99,7 +99,8 @@ class Quadrature:
 
         They are placed in the unit cube, and each point's weight is one over the density of all.
         """
-        dim, middle = self.domain.dim, np.median(plain.values)
+        dim = self.domain.dim
+        middle = np.median(plain.values)
 
         def height(U: Array) -> Array:
             points = self.domain.from_cube(U.reshape(-1, dim))

@@ -97,5 +97,6 @@ class _Survey:
 
 
 def _edges(grid: Grid) -> Array:
-    (axis,), (step,) = grid.axes, grid.steps
+    (axis,) = grid.axes
+    (step,) = grid.steps
     return np.append(axis - step / 2, axis[-1] + step / 2)

@@ -42,7 +42,8 @@ class Climbers(NamedTuple):
     def _higher(self, height: Height, confine: Confine) -> Climbers:
         """Look one step along each axis, and then try the top of the parabolas through those points."""
         count, d = self.points.shape
-        here, step = self.points[:, None], self.steps[:, None, None]
+        here = self.points[:, None]
+        step = self.steps[:, None, None]
         looks = np.broadcast_to(np.vstack([np.eye(d), -np.eye(d)]), (count, 2 * d, d))
         around = height(confine(here + step * looks))
         slope = (around[:, :d] - around[:, d:]) / 2
@@ -97,8 +98,10 @@ def largest_errors(basis: Basis, target: Function, c: Array, p: Indices, starts:
     domain = basis.domain
     by_rank = starts.transpose(1, 0, 2).reshape(-1, domain.d)
     points, first = np.unique(by_rank, axis=0, return_index=True)
-    owners, steps = first % len(c), np.full(len(points), step)
-    largest, places = np.zeros(len(c)), starts[:, 0]
+    owners = first % len(c)
+    steps = np.full(len(points), step)
+    largest = np.zeros(len(c))
+    places = starts[:, 0]
     for rounds in (EXPLORING_ROUNDS, *POLISHING_ROUNDS):
         order = np.argsort(owners)
         height = _errors_of(basis, target, c[owners[order]], p[owners[order]])

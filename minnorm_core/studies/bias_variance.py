@@ -115,7 +115,8 @@ def _bias(problem: Problem, p_max: int, seed: int) -> Array:
 
 
 def _unit_variance(problem: Problem, p: Indices, seed: int) -> Array:
-    basis, p_max = problem.basis, int(p[-1])
+    basis = problem.basis
+    p_max = int(p[-1])
     system = Samples.of(basis, *problem.draw(seed)).echelon(basis, p_max)
     scale = problem.weight.scale(basis, p_max)
     gram = None if basis.orthonormal else _gram(basis, p_max)

@@ -37,7 +37,8 @@ class Convergence(Drawable):
     diagonal: Array  # sup K_p(x, x), which is bounded only if there is a kernel
 
     def figure(self) -> Figure:
-        p, x = self.p, p_axis(self.p[-1])
+        p = self.p
+        x = p_axis(self.p[-1])
         step = marks.line("step", p, self.step, "s1", r"$\|f_{2p}-f_p\|$", dash="dashed")
         if np.isnan(self.alpha).all():
             diagonal = marks.line("diagonal", p, self.diagonal, "s4", "largest $K_p(x,x)$", dash="dotted")
@@ -55,6 +56,8 @@ class _Section(NamedTuple):
 
 
 class KernelSection(_Section, Drawable):
+    """The kernel K and its truncation K_p along a line from one point, as `whole` and `truncated`."""
+
     @property
     def gap(self) -> Array:
         """|K − K_p|; NaN where it is only rounding."""

@@ -52,7 +52,8 @@ class Ensemble(Drawable):
 
     def figure(self) -> Figure:
         """The mean, and the median with 10% to 90% of the draws, in one colour for each weight."""
-        p, names = self.p, list(map(weight_label, self.weights))
+        p = self.p
+        names = list(map(weight_label, self.weights))
         spread = zip(self.quantile(0.1), self.quantile(0.9), strict=True)
         bands = [
             marks.band(f"spread {i}", p, low, high, pen(i).colour, alpha=0.13)
@@ -104,7 +105,12 @@ def many_draws(
     executor: Executor | None = None,
     progress: Progress[Ensemble] | None = None,
 ) -> Ensemble:
-    """One error curve for each weight and each seed. The weight of `problem` is not used."""
+    """One error curve for each weight and each seed. The weight of `problem` is not used.
+
+    >>> problem = mn.Experiment(n=10).problem
+    >>> mn.studies.many_draws(problem, [mn.Sobolev(1), mn.Sobolev(2)], 30, range(5)).median.shape
+    (2, 30)
+    """
     if not len(seeds) or not len(weights):
         raise InputError("many_draws needs at least one seed and one weight.")
     draws = in_order(partial(_draw, problem, tuple(weights), p_max, extended), seeds, executor)

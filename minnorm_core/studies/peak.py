@@ -28,7 +28,8 @@ class Anatomy(Drawable):
     training_error: Array  # root mean square at the samples; 0 where f_p interpolates
 
     def figure(self) -> Figure:
-        p, missing = self.p, np.where(self.training_error > 0, self.training_error, np.nan)
+        p = self.p
+        missing = np.where(self.training_error > 0, self.training_error, np.nan)
         chart = series(
             p_axis(p[-1]),
             "size",

@@ -28,7 +28,8 @@ class PowerFunction:
         self._system = best_system(basis, weight.kernel(basis), Samples.of(basis, X, probes(len(X))[:, 0]), 0)
 
     def __call__(self, points: ArrayLike) -> Array:
-        Z, split = self.basis.domain.points(points, "points"), self._system.split
+        Z = self.basis.domain.points(points, "points")
+        split = self._system.split
         width = len(split.head) + len(self._system.f.X)
         return np.concatenate(
             [np.hypot(*self._parts(Z[part])) for part in chunks(len(Z), width, MEMORY_BUDGET)]

@@ -19,9 +19,11 @@ NOISE = 1e-14  # coefficients below this share of the largest are rounding
 
 def target_coefficients(basis: Basis, target: Function, p: int) -> Array:
     """The first p coefficients, by least squares on a grid; estimates beyond two dimensions."""
-    degree, line = int(basis.modes(p).degree[-1]), basis.domain.dim == 1
+    degree = int(basis.modes(p).degree[-1])
+    line = basis.domain.dim == 1
     grid = basis.domain.grid(round_up(16 * degree, 4096) if line else round_up(4 * degree, 128))
-    gram, products = np.zeros((p, p)), np.zeros(p)
+    gram = np.zeros((p, p))
+    products = np.zeros(p)
     for part in chunks(len(grid.points), p, MEMORY_BUDGET):
         root = np.sqrt(grid.weights[part])
         design = basis.values(grid.points[part], p) * root[:, None]

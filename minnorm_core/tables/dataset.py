@@ -75,5 +75,6 @@ class DataProblem(Problem):
     def _split(self, seed: int) -> tuple[Indices, Indices]:
         """At least one row is always held out."""
         rows = len(self.target.y)
-        order, n = np.argsort(self.generator(seed).random(rows), kind="stable"), min(self.n, rows - 1)
+        order = np.argsort(self.generator(seed).random(rows), kind="stable")
+        n = min(self.n, rows - 1)
         return order[:n], order[n : n + MAX_HELD_OUT]

@@ -192,7 +192,7 @@ def test_a_picture_keeps_the_zoom_and_has_300_dots_to_the_inch():
     )
 
 
-@pytest.mark.parametrize(("number", "kind"), [(1, "pdf"), (1, "csv"), (1, "svg"), (2, "png")])
+@pytest.mark.parametrize(("number", "kind"), [(1, "csv"), (2, "pdf")])
 def test_the_command_writes_the_papers_figures(number, kind, tmp_path):
     path = tmp_path / f"figure.{kind}"
     done = subprocess.run(

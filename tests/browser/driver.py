@@ -86,7 +86,7 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        family = self._family() if self.process.poll() is None else []
+        family = self.family() if self.process.poll() is None else []
         self.process.terminate()
         for process in psutil.wait_procs(family, timeout=10)[1]:
             process.kill()
@@ -96,7 +96,11 @@ class Server:
         return self.log.read_text()
 
     def cpu_ms(self):
-        return 1e3 * sum(sum(process.cpu_times()[:2]) for process in self._family())
+        seconds = 0
+        for process in self.family():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                seconds += sum(process.cpu_times()[:4])  # with the children that have ended
+        return 1e3 * seconds
 
     def is_idle(self):
         before = self.cpu_ms()
@@ -104,9 +108,9 @@ class Server:
         return self.cpu_ms() - before < 50
 
     def memory_mb(self):
-        return sum(process.memory_full_info().pss for process in self._family()) / 1e6
+        return sum(process.memory_full_info().pss for process in self.family()) / 1e6
 
-    def _family(self):
+    def family(self):
         parent = psutil.Process(self.process.pid)
         return [parent, *parent.children(recursive=True)]
 
@@ -114,7 +118,9 @@ class Server:
 @contextlib.contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        # The shell draws no window of its own, which saves a third of each visit.
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
         yield browser
         browser.close()
 

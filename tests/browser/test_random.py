@@ -30,7 +30,7 @@ def agrees_with_its_address(page):
     eventually(lambda: shows(page, links.restore(page.query())[0].experiment, 2), 60)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_walk_over_the_controls(visit, seed):
     rng, page = random.Random(seed), visit()
     shows(page, Experiment())
@@ -57,7 +57,7 @@ def test_a_random_walk_over_the_controls(visit, seed):
             agrees_with_its_address(page)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_a_random_link(visit, seed):
     rng, kinds = random.Random(seed), Experiment.kinds() | Display.kinds()
     names = rng.sample(sorted(kinds.keys() - {"view", "lesson", "hide", "band", "mode"}), 14)

@@ -34,10 +34,9 @@ def test_each_view_plots_the_librarys_numbers(visit):
         plots(page, column, compute())
 
 
-@pytest.mark.parametrize(
-    "space", ["basis=legendre&q=2", "basis=hermite", "d=2&weight=mixed", "basis=ntk", "data=seattle"]
-)
-def test_every_view_works_on_every_kind_of_space(visit, space):
+@pytest.mark.parametrize("space", ["basis=ntk", "data=seattle"])
+def test_every_view_works_on_a_surface_and_on_a_table(visit, space):
+    """tests/app/test_words.py draws every view on the other spaces."""
     page = visit(f"{space}&n=12&draws=3")
     for view in ("draws", "peak", "convergence", "optimal", "landscape", "rates"):
         page.click(VIEWS[view])
