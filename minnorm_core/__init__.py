@@ -1,21 +1,27 @@
 """Minimum weighted norm and kernel interpolation, after Weilin Li (2021)."""
 
 from . import catalog, samplers, studies, targets
-from .bases import Basis, Fourier, Harmonics, Hermite, Legendre, Modes, NTKHarmonics
-from .domains import Domain, Interval, Line, Sphere, Torus
+from .bases import Basis, Cosine, Fourier, Harmonics, Hermite, Legendre, Modes, NTKHarmonics
+from .domains import Box, Domain, Interval, Line, Sphere, Torus
 from .experiment import Experiment
 from .fitting.interpolant import Interpolant
 from .fitting.solver import fit, sampling_number, sweep
 from .formula import Formula
 from .measure.curve import ErrorCurve, error_curve, error_curves
+from .measure.left_out import leave_one_out, leave_one_out_path
 from .measure.norms import error_norm
+from .measure.scores import leave_one_out_scores
 from .problem import Problem
 from .support.errors import InputError, PrecisionError
 from .tables.dataset import DataProblem, Dataset
-from .weights import CustomWeight, MixedSobolev, NTKWeight, Sobolev, Weight
+from .tables.table import Table, read_table
+from .weights import BoxSobolev, CustomWeight, MixedSobolev, NTKWeight, Sobolev, Weight
 
 __all__ = [
     "Basis",
+    "Box",
+    "BoxSobolev",
+    "Cosine",
     "CustomWeight",
     "DataProblem",
     "Dataset",
@@ -39,6 +45,7 @@ __all__ = [
     "Problem",
     "Sobolev",
     "Sphere",
+    "Table",
     "Torus",
     "Weight",
     "catalog",
@@ -46,6 +53,10 @@ __all__ = [
     "error_curves",
     "error_norm",
     "fit",
+    "leave_one_out",
+    "leave_one_out_path",
+    "leave_one_out_scores",
+    "read_table",
     "samplers",
     "sampling_number",
     "studies",

@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import Any
 
 from . import samplers, targets
-from .bases import Basis, Fourier, Harmonics, Hermite, Legendre, NTKHarmonics
+from .bases import Basis, Cosine, Fourier, Harmonics, Hermite, Legendre, NTKHarmonics
 from .domains import Domain, Line, Sphere, Torus
 from .formula import Formula
 from .measure.rule import Function
 from .support.errors import InputError
-from .weights import MixedSobolev, NTKWeight, Sobolev, Weight
+from .weights import BoxSobolev, MixedSobolev, NTKWeight, Sobolev, Weight
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,10 @@ def _torus(basis: Basis) -> bool:
     return isinstance(basis.domain, Torus) and basis.domain.d > 1
 
 
+def _box(basis: Basis) -> bool:
+    return isinstance(basis, Cosine)
+
+
 def _sphere(basis: Basis) -> bool:
     return isinstance(basis.domain, Sphere)
 
@@ -54,6 +58,7 @@ BASES: Mapping[str, Space] = {
     "harmonics": Space("Spherical harmonics", Harmonics, range(3, 9)),
     "ntk": Space("Neural tangent kernel", NTKHarmonics, range(3, 9)),
     "hermite": Space("Hermite (real line)", lambda d: Hermite()),
+    "cosine": Space("Cosines (box)", Cosine, range(1, 9)),
 }
 
 WEIGHTS: Mapping[str, Entry[Callable[[float], Weight]]] = {
@@ -63,7 +68,8 @@ WEIGHTS: Mapping[str, Entry[Callable[[float], Weight]]] = {
         lambda b: isinstance(b, NTKHarmonics),
         symbol=r"\mathrm{NTK}",
     ),
-    "sobolev": Entry("Sobolev", Sobolev, uses="s", symbol="W^{#}"),
+    "box": Entry("Mixed Sobolev", BoxSobolev, _box, uses="s", symbol=r"W^{#}_{\mathrm{mix}}"),
+    "sobolev": Entry("Sobolev", Sobolev, lambda b: not _box(b), uses="s", symbol="W^{#}"),
     "mixed": Entry("Mixed Sobolev", MixedSobolev, _torus, uses="s", symbol=r"W^{#}_{\mathrm{mix}}"),
 }
 
@@ -81,7 +87,7 @@ TARGETS: Mapping[str, Entry[Callable[[Domain, Any], Function]]] = {
 
 SAMPLERS: Mapping[str, Entry[Any]] = {
     "uniform": Entry("Independent uniform", samplers.uniform, uses="seed"),
-    "equispaced": Entry("Equispaced", samplers.equispaced, lambda b: not _sphere(b)),
+    "equispaced": Entry("Equispaced", samplers.equispaced, lambda b: not _sphere(b) and b.domain.d <= 6),
     "jittered": Entry("Jittered", samplers.jittered, uses="seed"),
     "low-discrepancy": Entry("Low discrepancy", samplers.low_discrepancy, uses="seed"),
     "clustered": Entry("Clustered", samplers.clustered, uses="seed"),

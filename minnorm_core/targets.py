@@ -1,7 +1,7 @@
 """Functions to learn, each with known smoothness, on any domain.
 
-Most are built from the domain's smooth coordinates w: sin 2πx_j on a torus, x_j itself on the
-interval and on spheres, and one damped wave on the real line.
+Most are built from the domain's smooth coordinates w: sin 2πx_j on a torus, sin πx_j on a box,
+x_j itself on the interval and on spheres, and one damped wave on the real line.
 """
 
 import math
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .domains import Domain, Line, Torus
+from .domains import Box, Domain, Line, Torus
 from .support.arrays import Array
 
 
@@ -29,11 +29,11 @@ class Target:
 
 
 def runge(domain: Domain, r: float = 0) -> Target:
-    """1/(1 + 100x²) on the circle, where it has a kink at ±1/2; the same bump elsewhere.
+    """1/(1 + 100x²) on the circle, where it has a kink at ±1/2, as it has for cosines.
 
     On the real line it is smooth, but its slow decay costs as much as that kink.
     """
-    return Target(_runge, domain, 1.5 if isinstance(domain, Torus | Line) else math.inf)
+    return Target(_runge, domain, 1.5 if isinstance(domain, Torus | Line | Box) else math.inf)
 
 
 def analytic(domain: Domain, r: float = 0) -> Target:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import kernels
-from .bases import Basis, Fourier, Modes, NTKHarmonics
+from .bases import Basis, Cosine, Fourier, Modes, NTKHarmonics
 from .kernels.base import Pairwise
 from .support.arrays import Array, finite_vector, real_number
 from .support.errors import InputError
@@ -81,8 +81,57 @@ class MixedSobolev(_Smoothness):
 
     def _on_torus(self, basis: Basis) -> Fourier:
         if not isinstance(basis, Fourier):
-            raise InputError(f"MixedSobolev needs the Fourier basis, not {basis}.")
+            raise InputError(f"MixedSobolev needs the Fourier basis, not {basis}. On a box, use BoxSobolev.")
         return basis
+
+
+@dataclass(frozen=True)
+class BoxSobolev(_Smoothness):
+    """The mixed weight on a box: ω = ∏ ((1 + (πℓk_j)²)/(1 + (πℓ)²))^s / γ_j, over the axes with k_j > 0.
+
+    Args:
+        gamma: γ, as one positive number or one for each axis. The smaller it is, the more that axis
+            and its interactions cost. The default is 2/d, or 1 if that is less.
+        length: ℓ, from 0.0001 to 1. Values that are farther apart than a few ℓ are unrelated.
+
+    >>> mn.BoxSobolev(s=2, gamma=(1, 0.1)).values(mn.Cosine(2), 4)
+    array([ 1.,  1., 10., 10.])
+    """
+
+    gamma: float | tuple[float, ...] | None = None
+    length: float = 1.0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "length", real_number(self.length, "length", 1e-4, 1))
+        if self.gamma is not None:
+            given = tuple(real_number(each, "gamma", 1e-100, 1e100) for each in np.ravel(self.gamma).tolist())
+            object.__setattr__(self, "gamma", given if np.ndim(self.gamma) else given[0])
+
+    def values(self, basis: Basis, p: int) -> Array:
+        gamma = self.by_axis(basis)
+        k = np.asarray(basis.modes(p).frequency)
+        return np.where(k > 0, self.along_axis(k) / gamma, 1).prod(axis=1)
+
+    def along_axis(self, k: np.ndarray) -> Array:
+        """The factor for a frequency k > 0, before γ."""
+        first = (np.pi * self.length) ** 2
+        return ((1 + first * np.square(k)) / (1 + first)) ** self.s
+
+    def kernel(self, basis: Basis) -> kernels.Kernel:
+        return kernels.BoxKernel(self.s, self.by_axis(basis), self.length)
+
+    def by_axis(self, basis: Basis) -> tuple[float, ...]:
+        """γ_j."""
+        if not isinstance(basis, Cosine):
+            raise InputError(f"BoxSobolev needs the Cosine basis, not {basis}.")
+        if not isinstance(self.gamma, tuple):
+            return (self.gamma or min(2 / basis.d, 1.0),) * basis.d
+        if len(self.gamma) != basis.d:
+            raise InputError(
+                f"gamma must have one value for each of the {basis.d} axes, not {len(self.gamma)}."
+            )
+        return self.gamma
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,15 @@ import re
 from pathlib import Path
 
 import minnorm_core as mn
+from minnorm_core import estimator
 from minnorm_core.drawing import Drawable
 
 PAGE = Path(__file__).parents[1] / "docs/reference.md"
 INTRODUCTION = """# API reference
 
 `make reference` writes this page from the docstrings, and the tests run its examples. In them `mn` is
-`minnorm_core`. Every fit, curve and study result has `.plot()`; see [Library](library.md#plots).
+`minnorm_core` and `np` is NumPy.
+Every fit, curve and study result has `.plot()`; see [Library](library.md#plots).
 """
 METHODS = {
     mn.Interpolant: ["__call__"],
@@ -20,6 +22,8 @@ METHODS = {
     mn.Domain: ["mesh_norm", "separation_radius", "distance"],
     mn.Problem: ["points", "draw", "fit", "curves", "error"],
     mn.Experiment: ["changed"],
+    mn.Table: ["dataset"],
+    estimator.MinNormRegressor: ["fit", "predict"],
     mn.Weight: ["values", "kernel"],
     mn.studies.Ensemble: ["withheld", "quantile"],
     mn.studies.PowerFunction: ["maximum"],
@@ -51,7 +55,7 @@ def markdown(thing):
 
 def page():
     parts = [INTRODUCTION]
-    for prefix, module in [("mn", mn), ("mn.studies", mn.studies)]:
+    for prefix, module in [("mn", mn), ("mn.studies", mn.studies), ("estimator", estimator)]:
         parts.append(f"## `{module.__name__}`\n")
         named = {name: getattr(module, name) for name in module.__all__}
         for name, thing in sorted(named.items(), key=lambda item: inspect.isclass(item[1])):

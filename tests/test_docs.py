@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from minnorm_app.hosting.config import Config
 from minnorm_app.session import lessons
@@ -27,6 +28,7 @@ def blocks(page, language):
 )
 def test_the_examples_run_and_print_what_they_say(page, tmp_path):
     source = "\n".join(blocks(page, "python"))
+    (tmp_path / "assets").symlink_to(ROOT / "assets")
     (tmp_path / "page.py").write_text(source)
     printed = subprocess.check_output([sys.executable, "page.py"], cwd=tmp_path, text=True, timeout=200)
     assert printed.splitlines() == re.findall(r"print\(.*\)  # (.*)", source)
@@ -35,7 +37,9 @@ def test_the_examples_run_and_print_what_they_say(page, tmp_path):
 def test_the_reference_is_current_and_its_examples_run():
     assert reference_page.PAGE.read_text() == reference_page.page(), "Run `make reference`."
     source = "\n".join(blocks(reference_page.PAGE, "pycon"))
-    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(source, {"mn": mn}, "", "", 0))
+    results = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(source, {"mn": mn, "np": np}, "", "", 0)
+    )
     assert results.attempted > 10 and not results.failed
 
 

@@ -18,7 +18,7 @@ from minnorm_core.measure.training import training_error
 from minnorm_core.support.arrays import Array
 
 from .calls import ERRORS, FITS, Effort, depends_on
-from .results import Graph, effort, graph
+from .results import Graph, effort, graph, level
 
 SURFACE_SIZE = 128
 COARSE_SIZE = 64  # for slices and bands, which have no fast transform
@@ -138,4 +138,5 @@ def _picture(experiment: Experiment, f: Interpolant | None, surface: Surface | N
     target = call(experiment.data.nearest_value if experiment.data else experiment.problem.target, points)
     if f is None:
         return Sampled(size, np.full(len(points), np.nan), target)
-    return Sampled(size, f(points) if surface.is_slice else f.on_grid(grid), target)
+    values = f(points) if surface.is_slice else f.on_grid(grid)
+    return Sampled(size, values + level(experiment), target)

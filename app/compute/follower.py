@@ -13,7 +13,7 @@ from . import fits, results
 from .calls import Effort
 from .fits import Fit
 from .plans import Plan, Status, Together
-from .results import ORDERS, ErrorTable, Order, Scene
+from .results import ORDERS, ErrorTable, Order, OwnErrors, Scene
 from .scheduler import Visitor
 from .stream import Stream
 
@@ -26,20 +26,20 @@ class Snapshot(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Curves:
     scene: Scene
-    training: Array
+    own: OwnErrors
     errors: dict[Order, Array]
     least_squares_until: int
     exact: dict[int, ExactFit]  # for the current weight, by p
     can_extend: bool
 
     @classmethod
-    def of(cls, scene: Scene, training: Array, *tables: ErrorTable) -> Curves:
+    def of(cls, scene: Scene, own: OwnErrors, *tables: ErrorTable) -> Curves:
         orders = results.orders(scene.experiment)
         rows = [row for table in tables for row in table.errors.table]
         exact = [each for table in tables for each in table.errors.exact]
         return cls(
             scene,
-            training,
+            own,
             dict(zip(orders, rows, strict=True)),
             tables[0].errors.least_squares_until,
             exact[orders.index(results.order(scene.experiment))],
@@ -59,7 +59,7 @@ def curves_plan(experiment: Experiment, extended: bool = False) -> Together:
     groups = filter(None, (orders[: len(ORDERS)], orders[len(ORDERS) :]))
     tables = (results.error_table.of(experiment, group, length, extended, effort=effort) for group in groups)
     scene = results.scene.of(experiment, effort=results.effort(experiment))
-    return Together((scene, results.training_curve.of(experiment, length, effort=effort), *tables))
+    return Together((scene, results.own_errors.of(experiment, length, effort=effort), *tables))
 
 
 class Follower:

@@ -8,7 +8,7 @@ import numpy as np
 
 import minnorm_core as mn
 from minnorm_core import Experiment, Interpolant, Weight
-from minnorm_core.domains import Domain, Hole, Pair, Sphere, Torus
+from minnorm_core.domains import Box, Domain, Hole, Pair, Sphere, Torus
 from minnorm_core.fitting.extended import within_reach
 from minnorm_core.fitting.samples import Samples
 from minnorm_core.fitting.solver import Design
@@ -98,6 +98,11 @@ def curve_length(experiment: Experiment, p: float = 0) -> int:
     return min(next((length for length in LENGTHS if length >= needed), CONFIG.max_p), CONFIG.max_p)
 
 
+def level(experiment: Experiment) -> float:
+    """What is added to a fit to give the table's own values."""
+    return experiment.data.level if experiment.data else 0
+
+
 def graph(experiment: Experiment, f: Interpolant | None) -> Graph:
     """On a grid that changes size seldom as p moves, and at the samples."""
     problem, data = experiment.problem, experiment.data
@@ -114,6 +119,7 @@ def graph(experiment: Experiment, f: Interpolant | None) -> Graph:
         target = call(problem.target, np.vstack([grid.points, extra]))
     x = np.append(grid.points, extra)
     values = np.append(f.on_grid(grid), f(extra)) if f else np.full(len(x), np.nan)
+    values += level(experiment)
     increasing = np.argsort(x, kind="stable")
     return Graph(x[increasing], values[increasing], target[increasing])
 
@@ -154,13 +160,33 @@ def error_table(experiment: Experiment, chosen: tuple[Order, ...], length: int, 
     return ErrorTable(found, within_reach(problem.basis, samples, problem.ridge))
 
 
+class OwnErrors(NamedTuple):
+    """What the samples alone can tell, for each p. Leave-one-out is for tables only."""
+
+    training: Array
+    left_out: Array | None = None
+    left_out_at_infinity: float | None = None
+
+
 @depends_on(*ERRORS)
-def training_curve(experiment: Experiment, length: int) -> Array:
+def own_errors(experiment: Experiment, length: int) -> OwnErrors:
     problem, seed = experiment.problem, experiment.seed
     X, y = problem.draw(seed)
     design = Design.for_sweep(problem.basis, X, y, length)
     norm = ErrorNorm.shared(problem.basis, problem.truth(seed), problem.q)
-    return training_errors(design, problem.weight, problem.ridge, X, y, norm)
+    training = training_errors(design, problem.weight, problem.ridge, X, y, norm)
+    if not experiment.data:
+        return OwnErrors(training)
+    given = problem.basis, problem.weight, X, y
+    shares = np.full(len(y), 1 / len(y))
+    curve = norm.reduce(mn.leave_one_out_path(*given, length, problem.ridge), shares)
+    if not problem.weight.has_kernel(problem.basis):
+        return OwnErrors(training, curve)
+    try:
+        at_infinity = norm.reduce(mn.leave_one_out(*given, math.inf, problem.ridge)[None], shares)[0]
+    except mn.PrecisionError:
+        at_infinity = math.nan
+    return OwnErrors(training, curve, at_infinity)
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,7 +201,7 @@ def cells(experiment: Experiment) -> Cells:
     domain = experiment.problem.basis.domain
     X = experiment.problem.points(experiment.seed)
     edges = None
-    if isinstance(domain, Torus | Sphere) and domain.dim == 2:
+    if isinstance(domain, Torus | Sphere | Box) and domain.dim == 2:
         edges = domain.voronoi_edges(domain.distinct(X)[0])
     return Cells(domain, Layout(X, *domain.geometry(X)), edges)
 

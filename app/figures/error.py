@@ -38,7 +38,7 @@ def backdrop(curves: Curves, pinned: Pinned | None = None, until: float | None =
     scene, experiment = curves.scene, curves.scene.experiment
     current = order(experiment)
     x = p_axis(len(curves.current))
-    errors, training = curves.errors, curves.training
+    errors, training = curves.errors, curves.own.training
     plateau = math.nan if scene.plateau is None else scene.plateau
     before = pinned.curves.current if pinned else NOTHING
     found = verdict(curves) if until is None else None
@@ -49,11 +49,13 @@ def backdrop(curves: Curves, pinned: Pinned | None = None, until: float | None =
         plateau = plateau if until == math.inf else math.nan
     own = errors[current]
     p = np.arange(1, len(own) + 1)
-    low, high = log_limits(*errors.values(), plateau, before)
+    left_out = NOTHING if curves.own.left_out is None else curves.own.left_out[: len(own)]
+    low, high = log_limits(*errors.values(), plateau, before, left_out)
     y = low / (high / low) ** 0.12, high  # with room for the training error to fall into
     split = curves.least_squares_until
     weighted = by_order(errors, current, split)
     readings = {"parameters p": p, "test error": own, "training error": training}
+    readings |= {"leave-one-out": left_out} if len(left_out) else {}
     readings |= {f"s = {s:g}": errors[s] for s in ORDERS if s in errors and len(errors) > 1}
     drawn = (
         withheld(own, y),
@@ -64,6 +66,11 @@ def backdrop(curves: Curves, pinned: Pinned | None = None, until: float | None =
         ),
         *weighted,
         marks.line("plateau", [max(split, 1), x.limits[1]], [plateau] * 2, "muted", "plateau", width=1),
+        *(
+            [marks.line("left out", p, left_out, "unseen", "leave-one-out", width=2.5)]
+            if len(left_out)
+            else []
+        ),
         *_training(training, y),
         _best(found),
         _marker("pinned fit", pinned and pinned.fit, x, "muted", size=11),

@@ -145,7 +145,7 @@ def _table(figures: Sequence[Figure]) -> bytes:
     writer.writerow(["panel", "series", "x", "y", "z"])
     for figure in figures:
         for chart in figure.charts:
-            panel = _inert(chart.caption or chart.y.label or plain(figure.title))
+            panel = as_text(chart.caption or chart.y.label or plain(figure.title))
             for mark in chart.marks:
                 for name, columns in _series(mark):
                     padding = [""] * (3 - len(columns))
@@ -172,6 +172,6 @@ def _cell(value: float) -> str:
     return "" if np.isnan(value) else repr(value)
 
 
-def _inert(text: str) -> str:
+def as_text(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

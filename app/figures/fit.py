@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minnorm_core import Dataset
 from minnorm_core.drawing import Axis, Chart, Figure, Mark, marks
 from minnorm_core.drawing.parts import Limits
 from minnorm_core.drawing.scales import FLOOR, log_limits, padded
 from minnorm_core.drawing.surfaces import Surface, line_limits
 from minnorm_core.drawing.text import number, p_text
 from minnorm_core.support.arrays import Array
+from minnorm_core.tables.frames import Cuboid, Region
 
 from ..compute.fits import COARSE_SIZE, Band, Fit, Sampled
 from ..compute.follower import Snapshot
-from ..compute.results import Graph, Scene
+from ..compute.results import Graph, Scene, level
+from .coast import coast
 from .geometry import hole_intervals, hole_outline, sample_dots, sample_size
 
 EDITING = "Click to add a sample, drag one to move it, and click one to delete it."
@@ -60,7 +63,7 @@ def figure(
         charts = _graphs(scene, fit, known or backdrop(scene, extras), extras.editing)
     notes = (
         EDITING if extras.editing else "",
-        _slice_note(surface),
+        _slice_note(surface) or _map_note(scene.experiment.data).replace(" -", " −"),
         extras.note,
         (GUARANTEED if extras.band.is_guaranteed else LIKELY) if extras.band else "",
     )
@@ -84,8 +87,9 @@ def backdrop(scene: Scene, extras: Extras) -> Backdrop:
     seen = np.abs(limit.x) <= half
     across, up = data.labels if data else ("x", "value")
     left, right = _in_units(scene, np.array([-half, half]))
+    measured = scene.y + level(scene.experiment)
     # The limits follow the target and the data alone, so a fit that blows up leaves the picture.
-    y = padded(np.append(limit.target[seen], scene.y), 0.3)
+    y = padded(np.append(limit.target[seen], measured), 0.3)
     x = _in_units(scene, limit.x)
     values = np.full(len(x), np.nan) if extras.without_limit else limit.values
     errors = np.abs(values - limit.target)
@@ -111,7 +115,7 @@ def backdrop(scene: Scene, extras: Extras) -> Backdrop:
         )
     under.append(marks.line("limit", x, values, "limit", r"limit $f_\infty$", width=2, dash="dashed"))
     at = _in_units(scene, scene.layout.X[:, 0])
-    samples = marks.dots("samples", at, scene.y, "ink", "samples", size=sample_size(scene.layout) + 2)
+    samples = marks.dots("samples", at, measured, "ink", "samples", size=sample_size(scene.layout) + 2)
     return Backdrop(
         Axis(across, (left, right)), Axis(up, y), tuple(under), samples, tuple(under_errors), sizes
     )
@@ -187,6 +191,7 @@ def _images(now: Snapshot, surface: Surface, band: Band | None) -> tuple[Chart, 
             "band", band.radius, COARSE_SIZE, "cividis", "band"
         )
     over = (
+        *coast(surface, scene.experiment.data),
         sample_dots(surface, scene.layout, "samples"),
         hole_outline(surface, scene.layout.hole, "largest hole"),
     )
@@ -194,6 +199,21 @@ def _images(now: Snapshot, surface: Surface, band: Band | None) -> tuple[Chart, 
         replace(surface.chart(caption, picture, *over), is_minor=picture.name != "fit")
         for caption, picture in pictures.items()
     )
+
+
+def _map_note(data: Dataset | None) -> str:
+    """A map has no axes, so this says what it spans."""
+    frame = data and data.frame
+    if isinstance(frame, Region):
+        (south, west), (north, east) = frame.low, frame.high
+        return (
+            f"The rows lie from latitude {south:.5g}° to {north:.5g}°, and from longitude {west:.5g}° to"
+            f" {east:.5g}°."
+        )
+    if isinstance(frame, Cuboid) and len(frame.low) == 2:
+        (left, bottom), (right, top) = frame.low, frame.high
+        return f"The rows lie from {left:.5g} to {right:.5g} across, and from {bottom:.5g} to {top:.5g} up."
+    return ""
 
 
 def _slice_note(surface: Surface | None) -> str:

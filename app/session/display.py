@@ -26,6 +26,7 @@ class Display(Settings):
     view: str = setting("explore", Choice(VIEWS))
     draws: int = setting(100, Number(1, MAX_DRAWS, whole=True))
     band: str = setting("off", Choice(("off", "on")))
+    scores: str = setting("", Choice(("", "on")))  # whether tuning's scores stand in for the geometry
     projection: str = setting("map", Choice(PROJECTIONS))
     longitude: float = setting(0.0, Number(-180, 180))
     latitude: float = setting(20.0, Number(-90, 90))

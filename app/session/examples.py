@@ -1,19 +1,19 @@
 """The real data sets that ship in assets/data. Their sources are in the README there."""
 
+from dataclasses import replace
 from functools import cache
 
-from minnorm_core import Dataset
+from minnorm_core import Dataset, read_table
 
 from ..hosting.config import ASSETS
-from ..tables import arrange, read_table
 
 EXAMPLES = {"seattle": "Seattle temperatures, 2015", "magnetic": "Earth's magnetic field, 2025"}
 
 
 @cache
 def example(name: str) -> Dataset:
-    table = read_table((ASSETS / "data" / f"{name}.csv").read_bytes(), EXAMPLES[name])
-    return arrange.arranged(table, arrange.guess(table)).dataset
+    """Links name these, so their fits stay about zero."""
+    return replace(read_table(ASSETS / "data" / f"{name}.csv").dataset(EXAMPLES[name]), level=0)
 
 
 def example_name(data: Dataset) -> str | None:

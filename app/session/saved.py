@@ -1,18 +1,24 @@
 """An experiment as a versioned JSON file, with its table."""
 
 import json
+from dataclasses import asdict, replace
 from difflib import get_close_matches
 from typing import Any
 
+import numpy as np
+
 from minnorm_core import Dataset, Experiment, InputError, catalog
+from minnorm_core.support.arrays import finite_array
+from minnorm_core.tables.frames import FRAMES, Frame
 
 from . import links
+from .examples import EXAMPLES, example
 from .links import PINNED, Restored
 from .setup import Setup
 
-VERSION = 1
+VERSION = 2
 PARTS = {"format", "version", "settings", "table", "pinned table"}
-TABLE_PARTS = {"name", "labels", "units", "X", "y"}
+TABLE_PARTS = {"name", "labels", "units", "level", "frame", "X", "y"}
 FIRST_NAMES = links.texts(Setup()).keys()  # every release has written these
 DAMAGED = "This is not an experiment saved by minnorm, or it is damaged."
 
@@ -33,7 +39,7 @@ def load(text: str | bytes) -> Restored:
         return _read(json.loads(text))
     except InputError as error:
         raise InputError(f"This file cannot be opened. {error}") from None
-    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
+    except ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError:
         raise InputError(DAMAGED) from None
 
 
@@ -66,13 +72,38 @@ def _check_names(record: dict[str, Any], known: set[str]) -> None:
 
 
 def _written(table: Dataset) -> dict[str, Any]:
-    about = {"name": table.name, "labels": table.labels, "units": table.units}
+    frame = table.frame and {"kind": type(table.frame).__name__.lower(), **asdict(table.frame)}
+    about = {
+        "name": table.name,
+        "labels": table.labels,
+        "units": table.units,
+        "level": table.level,
+        "frame": frame,
+    }
     return about | {"X": table.X.tolist(), "y": table.y.tolist()}
 
 
 def _dataset(table: dict[str, Any], experiment: Experiment) -> Dataset:
+    """Version 1 has neither a frame nor a level."""
     _check_names(table, TABLE_PARTS)
     domain = catalog.BASES[experiment.basis].make(experiment.d).domain
     across, up = map(str, table["labels"])
     offset, scale = map(float, table["units"])
-    return Dataset(domain, table["X"], table["y"], str(table["name"]), (across, up), (offset, scale))
+    frame = _frame(**table["frame"]) if table.get("frame") else None
+    name = str(table["name"])
+    data = Dataset(
+        domain, table["X"], table["y"], name, (across, up), (offset, scale), frame, table.get("level", 0)
+    )
+    examples = (example(key) for key, title in EXAMPLES.items() if title == name)
+    return next((each for each in examples if replace(each, frame=None) == data), data)
+
+
+def _frame(kind: str, names: list[str], has_dates: bool, **numbers: Any) -> Frame:
+    checked = {name: finite_array(value, name).tolist() for name, value in numbers.items()}
+    fields: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in checked.items()
+    }
+    frame = FRAMES[kind](tuple(map(str, names)), has_dates=bool(has_dates), **fields)
+    with np.errstate(all="ignore"):
+        finite_array(frame.place([frame.low, frame.high]), "The table's frame")
+    return frame

@@ -7,7 +7,7 @@ from typing import Any
 
 import param
 
-from minnorm_core import Domain, Experiment, InputError
+from minnorm_core import Dataset, Domain, Experiment, InputError
 from minnorm_core.experiment import MAX_ID
 from minnorm_core.measure.norms import ErrorNorm
 
@@ -34,6 +34,7 @@ class State(param.Parameterized):
         super().__init__(**params)
         self.before_lesson: Setup | None = None
         self._edits: dict[Domain, Changes] = {}  # edited samples that a change of basis has set aside
+        self._before_upload: Changes = {}  # what an upload replaced in order to open tuned
         self._lent: tuple[Changes, Changes] = {}, {}  # what a tab set on opening, and what it replaced
 
     @property
@@ -53,6 +54,16 @@ class State(param.Parameterized):
         """What a user asks for: all of it is applied, or none and a notice says why."""
         with self.refusing():
             self.move_to(self._changed(changes))
+
+    def upload(self, **changes: Any) -> None:
+        """A table with the settings that it opens with. They are given back when it goes."""
+        replaced = {name: self.setup.value(name) for name in changes if name != "data"}
+        self._before_upload = replaced | self._before_upload
+        self.change(**changes)
+
+    def replace_table(self, data: Dataset | None) -> None:
+        before, self._before_upload = self._before_upload, {}
+        self.change(data=data, **(before if self.experiment.data else {}))
 
     def type(self, name: str, text: str) -> None:
         self.change(**{name: KINDS[name].parse(text)})

@@ -10,11 +10,11 @@ from typing import Any
 from minnorm_core import Dataset, Experiment, InputError
 
 from ..hosting.config import CONFIG, MEGABYTE
-from ..tables import upload
 from . import saved
 from .links import Restored
 from .setup import Setup
 
+MAX_UPLOAD = int(CONFIG.max_upload_mb * MEGABYTE)
 MAX_SAVED = 32 * MEGABYTE  # twice what two tables of 100,000 rows take
 
 
@@ -38,8 +38,12 @@ def open_saved(packed: str, size: float) -> Restored:
     return saved.load(unpack(packed))
 
 
-def read_upload(packed: str, name: str, size: int, choices: tuple[upload.Choice, ...]) -> upload.Reading:
-    return upload.read(unpack(packed, upload.MAX_BYTES), name, size, choices)
+def unpack_upload(packed: str, size: float) -> bytes:
+    if size > MAX_UPLOAD or len(content := unpack(packed, MAX_UPLOAD)) > MAX_UPLOAD:
+        raise InputError(
+            f"A table may be at most {CONFIG.max_upload_mb:g} MB, and this one is {size / MEGABYTE:.1f} MB."
+        )
+    return content
 
 
 def pack_table(table: Dataset) -> str:

@@ -5,18 +5,6 @@ const { build_view } = Bokeh.require("core/build_views")
 const { PlainText } = Bokeh.require("models/text/plain_text")
 const { Float32NDArray } = Bokeh.require("core/util/ndarray")
 
-// Bokeh asks the style sheets for every colour and font at each paint, and our plots set none there.
-const visuals = Bokeh.require("core/visuals/visual").VisualProperties.prototype, fromCss = visuals._get_css_value
-visuals._get_css_value = function (name) {
-  return this.obj.model.syncable ? fromCss.call(this, name) : ""
-}
-
-// At each paint it also rewrites every axis's style sheet, unchanged, and the browser restyles the page.
-const sheet = Bokeh.require("core/dom").InlineStyleSheet.prototype, rewrite = sheet._update
-sheet._update = function (css) {
-  if (css !== this.css) rewrite.call(this, css)
-}
-
 let copies = 0
 
 // A plot that exists in the browser only, so that opening a page and zooming cost the server nothing.

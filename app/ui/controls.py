@@ -136,7 +136,7 @@ class Controls(pn.viewable.Viewer):
     def _pressed(self, message: Message) -> None:
         match message.action:
             case "remove":
-                self._state.change(data=None)
+                self._state.replace_table(None)
             case "start":
                 course.go_to(self._state, next(iter(library().lessons)))
             case "fold":

@@ -22,6 +22,7 @@ from .components import Html, box, fill
 from .gestures import Editor, Turner, set_p
 from .page import Page, View
 from .tools import Tools
+from .tuner import Tuner
 
 EXTENDING = "Resolving the peak in extended precision…"
 
@@ -43,7 +44,8 @@ class Explore(View):
         turner = Turner(state)
         editor = Editor(state, lambda: self._current.snapshot)
         self._readout = Html(css_classes=["strip"])
-        self._tools = Tools(page, self._draw)
+        self._tuner = Tuner(page, lambda: self._tools.refresh())
+        self._tools: Tools = Tools(page, self._tuner, self._draw)
         self._error = Card(page, "error", partial(set_p, state))
         self._fit = Card(page, "fit", lambda gesture: (editor if self._tools.editing else turner)(gesture))
         self._geometry = Card(page, "geometry", turner)
@@ -53,7 +55,8 @@ class Explore(View):
         return self._box
 
     def refresh(self) -> None:
-        self._once("arrangement", self._arrange, self._page.only)
+        self._once("arrangement", self._arrange, self._page.only, self._tuner.is_shown)
+        self._tuner.refresh()
         self._tools.refresh()
         self._is_asking = True  # what is cached arrives at once, and is drawn together below
         try:
@@ -64,17 +67,18 @@ class Explore(View):
 
     def pause(self) -> None:
         self._tools.stop()
+        self._tuner.pause()
         for follower in (self._current, self._pinned):
             follower.pause()
         for stream in (self._bands, self._geometries):
             stream.cancel()
 
-    def _arrange(self, only: tuple[str, ...]) -> None:
+    def _arrange(self, only: tuple[str, ...], has_scores: bool) -> None:
         parts: dict[str, Tools | Card] = {
             "formula": self._tools,
             "error": self._error,
             "fit": self._fit,
-            "geometry": self._geometry,
+            "geometry": self._tuner.card if has_scores else self._geometry,
         }
         self._box.css_classes = ["view"] if only else ["view", "explore"]
         fill(

@@ -28,6 +28,7 @@ MEANINGS = {
     " magnify small changes in the data.",
 }
 HELD_OUT = "How far the fit misses the rows that it was not trained on."
+LEFT_OUT = "How far the fit misses each training row when it is made without that row."
 ESTIMATED = " Beyond two dimensions it is estimated from scattered points."
 
 
@@ -47,7 +48,16 @@ def full(now: Snapshot, curves: Curves | None) -> Markup:
     tiles = [
         _tile(label, MEANINGS[label], value) for label, value in zip(list(MEANINGS)[2:], others, strict=True)
     ]
+    if scene.experiment.data:  # it says more of a table than p/p_X does
+        tiles[1] = _tile("leave-one-out", LEFT_OUT, number(_left_out(curves, fit.p) if curves else None))
     return _readout(now, rest, [*_errors(now), *tiles])
+
+
+def _left_out(curves: Curves, p: float) -> float | None:
+    _, errors, at_infinity = curves.own
+    if p == math.inf:
+        return at_infinity
+    return errors[int(p) - 1] if errors is not None and p <= len(errors) else None
 
 
 def brief(now: Snapshot, before: Snapshot | None) -> Markup:

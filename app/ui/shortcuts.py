@@ -10,9 +10,6 @@ from panel.custom import JSComponent
 
 
 class Component(JSComponent):
-    # There is no bundle, and Panel would search the disk for one whenever a component is made.
-    _bundle_path = None
-
     def _server_change(self, doc: Document, ref: str, subpath: Any, attr: str, old: Any, new: Any) -> None:
         """Panel would wait 20 ms for more changes, and a slider paces its own."""
         if attr == "value":  # the browser may set nothing else

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from string.templatelib import Template
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..hosting.config import CONFIG
 from ..markup import Markup, button, html
 from .components import Html, Message
 from .page import Page
+from .tuner import Tuner
 
 STEP_MS = 160
 STEPS = 60
@@ -18,10 +20,11 @@ UNDO = Markup('<button type="button" data-undo title="Ctrl-Z, or the browser’s
 
 
 class Tools(pn.viewable.Viewer):
-    def __init__(self, page: Page, on_editing: Callable[[], None]) -> None:
+    def __init__(self, page: Page, tuner: Tuner, on_editing: Callable[[], None]) -> None:
         super().__init__()
         self._page = page
         self._state = page.state
+        self._tuner = tuner
         self._on_editing = on_editing
         self._wants_editing = False
         self._timer: Any = None
@@ -45,18 +48,13 @@ class Tools(pn.viewable.Viewer):
             pressed=bool(setup.pinned),
             hint="Keep this result on the plots, to compare with the next",
         )
-        band = button(
-            "Error band",
-            "band",
-            pressed=setup.display.band == "on",
-            hint="Where the target can lie, given the samples",
-        )
         edit = button(
             "Edit samples", "edit", pressed=self.editing, hint="Add, drag and delete samples on the plot"
         )
         can_play = "p" not in setup.display.fixed
-        can_undo = setup.experiment.uses("points")
-        self._buttons = html(t"{can_play and play}{pin}{band}{self._can_edit and edit}{can_undo and UNDO}")
+        own = self._for_a_table() if setup.experiment.data else t"{self._band()}{self._can_edit and edit}"
+        can_undo = setup.experiment.uses("points") or setup.experiment.data
+        self._buttons = html(t"{can_play and play}{pin}{own}{can_undo and UNDO}")
         self.show_formula(self._formula)
 
     def show_formula(self, formula: Markup) -> None:
@@ -75,6 +73,30 @@ class Tools(pn.viewable.Viewer):
             self._timer = None
             self.refresh()
 
+    def _for_a_table(self) -> Template:
+        """A band needs a fit with no ridge."""
+        setup = self._state.setup
+        tune = button(
+            "Tuning…" if self._tuner.is_tuning else "Tune",
+            "tune",
+            hint="Choose s and the ridge by leave-one-out",
+        )
+        interpolate = button("Interpolate", "interpolate", hint="Take the ridge away")
+        scores = button(
+            "Scores",
+            "scores",
+            pressed=self._tuner.is_shown,
+            hint="The leave-one-out error over s and the ridge",
+        )
+        can_tune = "ridge" not in setup.display.fixed
+        has_ridge = setup.experiment.ridge > 0
+        band = (not has_ridge or setup.display.band == "on") and self._band()
+        return t"{band}{can_tune and has_ridge and interpolate}{can_tune and tune}{scores}"
+
+    def _band(self) -> Markup:
+        is_on = self._state.display.band == "on"
+        return button("Error band", "band", pressed=is_on, hint="Where the target can lie, given the samples")
+
     @property
     def _can_edit(self) -> bool:
         experiment = self._state.experiment
@@ -92,6 +114,12 @@ class Tools(pn.viewable.Viewer):
                 state.change(pinned=None if state.setup.pinned else state.experiment)
             case "band":
                 state.change(band="off" if state.display.band == "on" else "on")
+            case "tune" if state.experiment.data:
+                self._tuner.tune()
+            case "interpolate":
+                state.change(ridge=0)
+            case "scores":
+                state.change(scores="" if state.display.scores else "on")
             case "edit":
                 self._wants_editing = not self._wants_editing
                 self._on_editing()

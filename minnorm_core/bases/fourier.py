@@ -38,13 +38,13 @@ class Fourier(Basis):
     def values(self, X: Array, p: int) -> Array:
         k = _frequencies(self.d, p // 2)
         if self.d == 1:
-            waves = _waves(X[:, 0], len(k))
+            products = waves(X[:, 0], len(k))
         else:
             factors = (
                 _signed_waves(x, np.abs(j).max()).take(j, axis=1) for x, j in zip(X.T, k.T, strict=True)
             )
-            waves = reduce(operator.imul, factors)
-        out = math.sqrt(2) * waves.view(float)[:, 1 : p + 1]
+            products = reduce(operator.imul, factors)
+        out = math.sqrt(2) * products.view(float)[:, 1 : p + 1]
         out[:, 0] = 1
         return out
 
@@ -68,7 +68,7 @@ class Fourier(Basis):
         if self.d == 1:
             return lambda c: fft.irfft(amplitudes(c, size // 2 + 1), norm="forward")
         top = int(np.abs(k).max())
-        rows = _waves(grid.axes[0], top + 1).conj().view(float).astype(dtype)
+        rows = waves(grid.axes[0], top + 1).conj().view(float).astype(dtype)
         columns = _signed_waves(grid.axes[1], top).T.astype(pair)
 
         def separable(coefficients: Array) -> Array:
@@ -115,7 +115,7 @@ def _lexicographic(d: int, shell: int, count: int) -> Indices:
     return digits
 
 
-def _waves(x: Array, count: int) -> Complex:
+def waves(x: Array, count: int) -> Complex:
     """e^(2πikx) for k < count, to a few ulps however large k is, at one product per entry."""
     step = math.isqrt(count) + 1
     k = np.concatenate([np.arange(step), np.arange(0, count, step)])
@@ -127,5 +127,5 @@ def _waves(x: Array, count: int) -> Complex:
 
 def _signed_waves(x: Array, top: int) -> Complex:
     """e^(2πikx) for |k| ≤ top, laid out so that a negative k indexes its own column."""
-    waves = _waves(x, top + 1)
-    return np.hstack([waves, waves[:, :0:-1].conj()])
+    upper = waves(x, top + 1)
+    return np.hstack([upper, upper[:, :0:-1].conj()])

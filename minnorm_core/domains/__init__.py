@@ -1,10 +1,11 @@
 """Metric measure spaces: where the samples live."""
 
 from .base import Domain, Hole, Pair
+from .box import Box
 from .grid import Grid
 from .interval import Interval
 from .line import Line
 from .sphere import Sphere
 from .torus import Torus
 
-__all__ = ["Domain", "Grid", "Hole", "Interval", "Line", "Pair", "Sphere", "Torus"]
+__all__ = ["Box", "Domain", "Grid", "Hole", "Interval", "Line", "Pair", "Sphere", "Torus"]

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from .. import domains
 from ..domains import Domain, Grid, Sphere, Torus
 from ..domains.grid import product
 from ..domains.sphere import from_angles, normalised
@@ -23,9 +24,9 @@ TURN = np.linspace(0, 2 * np.pi, 181)[:, None]
 
 
 class Projection(ABC):
-    """A picture of T² or S²."""
+    """A picture of a domain of two dimensions."""
 
-    domain: ClassVar[Torus | Sphere]
+    domain: ClassVar[Domain]
     box: ClassVar[Box]
     pixels: ClassVar[tuple[int, int]]  # rows, columns
 
@@ -67,7 +68,7 @@ class Projection(ABC):
 
 @dataclass(frozen=True)
 class Square(Projection):
-    domain = Torus(2)
+    domain: ClassVar[Domain] = Torus(2)
     box = Box(-0.5, -0.5, 0.5, 0.5)
     pixels = 128, 128
 
@@ -92,6 +93,19 @@ class Square(Projection):
         enter, leave = (np.nanmax(times[0], axis=2).clip(0, 1), np.nanmin(times[1], axis=2).clip(0, 1))
         shares = enter + np.maximum(leave - enter, 0) * np.linspace(0, 1, _steps(segments))
         return start + shares[..., None] * step
+
+
+@dataclass(frozen=True)
+class Sheet(Square):
+    """A square whose edges are not joined."""
+
+    domain = domains.Box(2)
+
+    def project(self, X: Array) -> Array:
+        return np.where((np.abs(X) <= 0.5).all(axis=1, keepdims=True), X, np.nan)
+
+    def coordinates(self, X: Array) -> Array:
+        return X
 
 
 class _OfSphere(Projection):
@@ -241,6 +255,11 @@ def surface_of(domain: Domain, viewpoint: Viewpoint) -> Surface | None:
 @surface_of.register
 def _(domain: Torus, viewpoint: Viewpoint) -> Surface | None:
     return _sliced(Square(), domain.d, viewpoint) if domain.d > 1 else None
+
+
+@surface_of.register
+def _(domain: domains.Box, viewpoint: Viewpoint) -> Surface | None:
+    return _sliced(Sheet(), domain.d, viewpoint) if domain.d > 1 else None
 
 
 @surface_of.register

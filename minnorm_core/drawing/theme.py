@@ -23,6 +23,8 @@ COLOURS = {  # role: (light, dark)
     "fit": ("#0072b2", "#56b4e9"),
     "limit": ("#009e73", "#2fc79c"),
     "training": ("#7b5bd6", "#b7a2f5"),
+    "unseen": ("#b0183d", "#ff8095"),
+    "coast": ("#ffffff", "#ffffff"),
     "hole": ("#e69f00", "#f0b530"),
     "pair": ("#cc79a7", "#e096c0"),
     "s0": ("#cc79a7", "#e096c0"),

@@ -14,7 +14,7 @@ from functools import singledispatch
 import numpy as np
 lazy from flint import arb, arb_mat, ctx
 
-from ..bases import Basis, Fourier, Hermite, Legendre
+from ..bases import Basis, Cosine, Fourier, Hermite, Legendre
 from ..linalg.probing import probes
 from ..support.arrays import EPS, Array
 from ..weights import Weight
@@ -47,6 +47,16 @@ def _(basis: Fourier, x: arb, p: int) -> list[arb]:
     for _ in range(p - 3):
         row.append((twice * row[-2] - row[-4]).mid())
     return [arb(1), *row[2 : p + 1]]
+
+
+@_values.register(Cosine)
+def _(basis: Cosine, x: arb, p: int) -> list[arb]:
+    root = arb(2).sqrt()
+    twice = -2 * x.sin_pi()
+    row = [root, root * twice / 2]
+    for _ in range(p - 2):
+        row.append((twice * row[-1] - row[-2]).mid())
+    return [arb(1), *row[1:p]]
 
 
 @_values.register(Legendre)

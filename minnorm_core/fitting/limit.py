@@ -17,6 +17,8 @@ from .samples import Samples
 
 MAX_SAMPLES = 10_000
 TEST_POINTS = 256
+RIDGE_TEST_POINTS = 8
+SAFE_RIDGE = 1e6  # times the rounding in K; from here on no gap between samples can magnify much
 
 
 def kernel_fit(basis: Basis, kernel: Kernel, samples: Samples, ridge: float) -> Interpolant:
@@ -31,21 +33,26 @@ class KernelSystem:
     f: Interpolant
     relative_error: float
     tail_error: float  # the part of it that a larger head would remove
+    shift: float  # the change in the data that rounding amounts to
     split: Split
     noise: float  # in each entry of the tail's Gram matrix
     cholesky: Array
     factor: GradedQR | None  # None without a head, when B is triangular already
 
 
-def best_system(basis: Basis, kernel: Kernel, samples: Samples, ridge: float) -> KernelSystem:
+def best_system(
+    basis: Basis, kernel: Kernel, samples: Samples, ridge: float, wanted: float = 0
+) -> KernelSystem:
+    """`wanted` is a relative error that is good enough."""
     n = len(samples.X)
     if n > MAX_SAMPLES:
         raise InputError(f"p = ∞ takes at most {MAX_SAMPLES:,} samples, not {n:,}.")
     samples, consistent = _without_blind_spot(basis, samples, ridge)
-    wanted = 1e-9 if n <= 1000 else 1e-6  # for large n, each larger head costs seconds
+    wanted = wanted or (1e-9 if n <= 1000 else 1e-6)  # for large n, each larger head costs seconds
     best = None
     tried = set()
-    for size in kernel.head_sizes(n):
+    # A ridge lifts the small eigenvalues, so a small head is often enough.
+    for size in (*((0, n) if ridge else ()), *kernel.head_sizes(n)):
         split = kernel.split(size)
         if len(split.head) not in tried:
             tried.add(len(split.head))
@@ -97,7 +104,9 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
     amounts = blas.dtrsm(1.0, cholesky, u[P:])
 
     # The estimate is that of finite p, with the sizes of the probes' fits measured at test points.
-    Z = basis.domain.spread(min(2 * n + 16, TEST_POINTS))
+    Z = basis.domain.spread(
+        RIDGE_TEST_POINTS if ridge > SAFE_RIDGE * noise * n else min(2 * n + 16, TEST_POINTS)
+    )
     peaks = np.abs(basis.evaluate(c.T, Z).T + split.tail_sum(Z, X, amounts)).max(axis=0)
     lengths = np.linalg.norm(u, axis=0)
     probed = slice(1, PROBES + 1)
@@ -126,7 +135,7 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
         amounts[:, 0] * samples.unit,
     )
     total, from_tail = (math.inf, math.inf) if swamped else (uncertainty / size, tail_shift * gain / size)
-    return KernelSystem(f, total, from_tail, split, noise, cholesky, factor)
+    return KernelSystem(f, total, from_tail, head_shift + tail_shift, split, noise, cholesky, factor)
 
 
 def _cholesky(gram: Array, ridge: Array, accuracy: float) -> tuple[Array, float]:

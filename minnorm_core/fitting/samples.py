@@ -70,7 +70,12 @@ class Samples:
             return Echelon.of(A, y, np.arange(len(y)))
         seen = null_space((blind.directions / root[:, None]).T).T
         system = Echelon.of(seen @ A, seen @ y, np.arange(len(seen)))
-        return replace(system, residuals=np.hypot(system.residuals, np.linalg.norm(y - y @ seen.T @ seen)))
+        unseen = null_space(seen).T
+        return replace(
+            system,
+            residuals=np.hypot(system.residuals, np.linalg.norm(unseen @ y)),
+            rotate=lambda B: np.vstack([system.rotate(seen @ B), unseen @ B]),
+        )
 
     def _are_nearly_degenerate(self, basis: Basis, p: int) -> bool:
         """Points that miss a line by δ leave columns of size δ², which pass for exact dependence.

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -58,7 +58,7 @@ def fit(
     """
     samples = Samples.of(basis, X, y)
     ridge = checked_ridge(weight, ridge)
-    with one_thread if len(samples.X) < THREADS_PAY_FROM else nullcontext():
+    with threads_for(len(samples.X)):
         if isinstance(p, float) and p == math.inf:
             return kernel_fit(basis, weight.kernel(basis), samples, ridge)
         design = Design(basis, samples, whole_number(p, "p, if finite,", 1, MAX_P))
@@ -116,6 +116,10 @@ def sampling_number(basis: Basis, X: ArrayLike, p_max: int = MAX_SWEEP) -> int:
         p = min(max(3 * p, n), p_max)
         pivots = samples.echelon(basis, p).pivots
     return int(pivots[-1]) + 1
+
+
+def threads_for(n: int) -> AbstractContextManager[None]:
+    return one_thread if n < THREADS_PAY_FROM else nullcontext()
 
 
 def checked_ridge(weight: object, ridge: object) -> float:

@@ -78,6 +78,19 @@ class ClosedForm(Kernel):
         yield 0
 
 
+@dataclass(frozen=True, eq=False)
+class Truncated(Kernel):
+    """The kernel of finitely many modes: all head and no tail."""
+
+    variances: Array
+
+    def _split(self, size: int) -> Split:
+        return Split(self.variances, lambda X, Z: np.zeros((len(X), len(Z))))
+
+    def head_sizes(self, n: int) -> Iterator[int]:
+        yield 0
+
+
 @singledispatch
 def sobolev_kernel(basis: Basis, s: float) -> Kernel:
     """The kernel of the weight (1 + λ)^s. Each kind of basis registers its own."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import gammaincc
+from scipy.special import gammainc, gammaincc
 
 from ..support.arrays import Array
 from .table import OCTAVES, Table, dyadic_rule, exponent_above
@@ -24,7 +24,8 @@ class Ewald:
     dim: int
     s: float
     top: float
-    damping: float = 1.0  # the 1 in 1 + λ, less the first effect of curvature
+    damping: float = 1.0  # `shift`, less the first effect of curvature
+    shift: float = 1.0  # in place of the 1 in 1 + λ
 
     @property
     def time(self) -> float:
@@ -40,8 +41,14 @@ class Ewald:
         """The tail as a function of squared distance."""
         return _table(self)
 
+    @property
+    def mean_of_tail(self) -> float:
+        """What the head lacks at λ = 0."""
+        return float(self.shift**-self.s * gammainc(self.s, self.time * self.shift))
+
     def head(self, eigenvalue: Array) -> Array:
-        return (1 + eigenvalue) ** -self.s * gammaincc(self.s, self.time * (1 + eigenvalue))
+        shifted = self.shift + eigenvalue
+        return shifted**-self.s * gammaincc(self.s, self.time * shifted)
 
     def tail(self, squared_distance: Array) -> Array:
         out = np.zeros_like(squared_distance)
@@ -54,7 +61,8 @@ class Ewald:
 def _table(split: Ewald) -> Table:
     order = split.s - split.dim / 2
     # Times below the last octave add at most 2^(−octaves·order) of the total.
-    octaves = min(OCTAVES + 4, math.ceil(56 / order) + 2)
+    damped = math.ceil(math.log2(1 + split.damping * split.time) - 0.5)
+    octaves = min(OCTAVES + 4, math.ceil(56 / order) + 2 + damped)
     tau, weights = dyadic_rule(split.time, octaves)
     weights = weights * tau ** (order - 1) * np.exp(-split.damping * tau)
     below = (split.time / 2**octaves) ** order / order

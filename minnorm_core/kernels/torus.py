@@ -45,7 +45,7 @@ class IsotropicKernel(Kernel):
         out = np.zeros((len(X), len(Z)))
         for time, weight in zip(times, weights, strict=True):
             decay = np.exp(-time * eigenvalue[time * eigenvalue < DEPTH + 3 * self.s])
-            out += weight * _outside_cube(_bands(x, z, decay, K) for x, z in axes)
+            out += weight * outside_cube(_bands(x, z, decay, K) for x, z in axes)
         return out
 
 
@@ -75,7 +75,7 @@ class MixedKernel(Kernel):
 
         return Split(
             line[2 * np.abs(frequency)].prod(axis=1),
-            lambda X, Z: _outside_cube(map(factors, X.T, Z.T, strict=True)),
+            lambda X, Z: outside_cube(map(factors, X.T, Z.T, strict=True)),
             ewald.table.error,
         )
 
@@ -110,7 +110,7 @@ def _bands(x: Array, z: Array, variances: Array, K: int) -> tuple[Array, Array]:
     return (x[:, low] * variances[low]) @ z[:, low].T, (x[:, high] * variances[high]) @ z[:, high].T
 
 
-def _outside_cube(factors: Iterable[tuple[Array, Array]]) -> Array:
+def outside_cube(factors: Iterable[tuple[Array, Array]]) -> Array:
     """∏(low + high) − ∏ low, without subtracting."""
     axes = iter(factors)
     inside, outside = next(axes)

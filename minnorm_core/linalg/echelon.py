@@ -1,6 +1,7 @@
 """Rotate Ac ≈ y into a staircase, which shows the rank of every leading block of columns."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ class Echelon:
     pivots: Indices  # (rank,)
     residuals: Array  # (rank + 1,): min ‖Ac − y‖ at rank 0, 1, …
     magnitude: float  # of the largest entry of A
+    rotate: Callable[[Array], Array] = field(repr=False)  # multiplies by Qᵀ
 
     @classmethod
     def of(cls, A: Array, y: Array, pivots: Indices | None = None) -> Echelon:
@@ -36,15 +38,18 @@ class Echelon:
         n, P = A.shape
         measured = pivots is None
         pivots = np.arange(min(n, P)) if pivots is None else pivots[pivots < P]
-        rotated = _rotate(A, y, pivots)
+        both = np.column_stack([A, y])
+        rotate = _rotation(A[:, pivots])
+        rotated = rotate(both)
         if measured and _has_sudden_drop(rotated[: len(pivots), pivots], np.abs(A).max()):
             pivots = _measure_pivots(A)
-            rotated = _rotate(A, y, pivots)
+            rotate = _rotation(A[:, pivots])
+            rotated = rotate(both)
         rank = len(pivots)
         z = rotated[:, -1]
         T = np.where(np.arange(P) >= pivots[:, None], rotated[:rank, :-1], 0)
         residuals = np.sqrt(np.cumsum(np.append(z, 0)[::-1] ** 2))[::-1]
-        return cls(T, z[:rank], pivots, residuals[: rank + 1], float(np.abs(A).max()))
+        return cls(T, z[:rank], pivots, residuals[: rank + 1], float(np.abs(A).max()), rotate)
 
     @property
     def size(self) -> int:
@@ -77,15 +82,12 @@ def has_near_dependence(A: Array) -> bool:
     return bool((singular < NEAR_GAP * before).any())
 
 
-def _rotate(A: Array, y: Array, pivots: Indices) -> Array:
-    """Qᵀ[A, y], where Q triangularises the pivot columns."""
-    both = np.empty((len(A), A.shape[1] + 1), order="F")
-    both[:, :-1] = A
-    both[:, -1] = y
-    if not len(pivots):
-        return both
-    factors, blocks, _ = lapack.dgeqrt(min(PANEL, len(pivots)), A[:, pivots])
-    return lapack.dgemqrt(factors, blocks, both, trans="T", overwrite_c=1)[0]
+def _rotation(columns: Array) -> Callable[[Array], Array]:
+    """Multiplication by Qᵀ, where Q triangularises these columns."""
+    if not columns.shape[1]:
+        return np.asarray
+    factors, blocks, _ = lapack.dgeqrt(min(PANEL, columns.shape[1]), columns)
+    return lambda B: lapack.dgemqrt(factors, blocks, B, trans="T")[0]
 
 
 def _is_dependent(singular: Any, before: Any, column: Any) -> Any:

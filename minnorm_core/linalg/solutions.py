@@ -38,7 +38,7 @@ def solve(system: Echelon, scale: Array, ridge: float) -> Solutions:
     if not r:
         return Solutions(np.zeros((1, p)), np.zeros(1), np.zeros(1), np.zeros(1))
     unique = r == p and not ridge
-    factor = GradedQR(system.T.T, pivot=False) if unique else _factored(system.T, scale, ridge)
+    factor = GradedQR(system.T.T, pivot=False) if unique else factored(system.T, scale, ridge)
     to_c = np.ones((p, 1)) if unique else scale[:, None]
     with np.errstate(over="ignore", invalid="ignore"):
         t = factor.coordinates(np.column_stack([system.z, probes(r)]))
@@ -60,7 +60,7 @@ def solution_map(system: Echelon, scale: Array, ridge: float) -> Array:
         return np.zeros((p, 0))
     if r == p and not ridge:
         return inverse_of_upper(system.T[:p, :p])
-    factor = _factored(system.T[:r, :p], scale, ridge)
+    factor = factored(system.T[:r, :p], scale, ridge)
     with np.errstate(over="ignore", invalid="ignore"):
         return scale[:, None] * factor.times(factor.coordinates(np.eye(r)))[:p]
 
@@ -78,6 +78,15 @@ def least_squares_path(system: Echelon, scale: Array | None = None) -> Solutions
 
 def minimum_norm_path(system: Echelon, scale: Array, ridge: float) -> Iterator[Solutions]:
     """The solutions for every p that `least_squares_path` leaves, or for all p under a ridge."""
+    slack: Array = np.zeros(1)  # Σ‖null vector‖⁴ up to each p
+    for run, rank in runs(system, scale, ridge, np.column_stack([system.z, probes(len(system.pivots))])):
+        with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+            block, slack = _assessed(system, run, slack[-1], system.residuals[rank])
+        yield block
+
+
+def runs(system: Echelon, scale: Array, ridge: float, rhs: Array) -> Iterator[tuple[Run, int]]:
+    """That path for any right-hand sides, each run with the number of their rows that it uses."""
     pivot = _needs_pivots(scale, ridge)
     rank = len(system.pivots)
     if ridge:
@@ -87,8 +96,6 @@ def minimum_norm_path(system: Echelon, scale: Array, ridge: float) -> Iterator[S
         start = system.unique_until
         square = (system.T[:start, :start] * scale[:start]).T
         factor = GrowingQR(square, np.diag(scale[:start]), pivot)
-    rhs = np.column_stack([system.z, probes(rank)])
-    slack: Array = np.zeros(1)  # Σ‖null vector‖⁴ up to each p
     rises = [] if ridge else system.pivots[system.pivots > start].tolist()
     for end in [*rises, system.size]:
         r = rank if ridge else system.rank(end)
@@ -96,9 +103,8 @@ def minimum_norm_path(system: Echelon, scale: Array, ridge: float) -> Iterator[S
             new = slice(start, min(start + LONGEST_RUN, end))
             with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
                 run = factor.extend((system.T[:r, new] * scale[new]).T, scale[new], rhs[:r])
-                block, slack = _assessed(system, run, slack[-1], system.residuals[r])
-            yield block
-            start = block.p.stop - 1
+            yield run, r
+            start = run.coefficients.shape[1]
 
 
 def merged(blocks: Iterator[Solutions], budget: int = 2**17) -> Iterator[Solutions]:
@@ -148,7 +154,7 @@ def _with_errors(
     return Solutions(c, shift * gain + rounding * drift, shift, weighted_gain)
 
 
-def _factored(T: Array, scale: Array, ridge: float) -> GradedQR:
+def factored(T: Array, scale: Array, ridge: float) -> GradedQR:
     B = (T * scale).T
     if ridge:
         B = np.vstack([B, ridge**0.5 * np.eye(len(T))])

@@ -7,7 +7,7 @@ from scipy.linalg import blas
 from ..bases import Basis
 from ..bases.base import MEMORY_BUDGET
 from ..fitting.interpolant import resolved
-from ..fitting.limit import best_system
+from ..fitting.limit import KernelSystem, best_system
 from ..fitting.samples import Samples
 from ..linalg.probing import probes
 from ..support.arrays import Array, chunks
@@ -26,6 +26,14 @@ class PowerFunction:
         X = basis.domain.distinct(basis.domain.sites(X))[0]
         self.basis = basis
         self._system = best_system(basis, weight.kernel(basis), Samples.of(basis, X, probes(len(X))[:, 0]), 0)
+
+    @classmethod
+    def of(cls, system: KernelSystem) -> PowerFunction:
+        """With a ridge, it is the spread of the Gaussian process that has that much noise."""
+        power = cls.__new__(cls)
+        power.basis = system.f.basis
+        power._system = system
+        return power
 
     def __call__(self, points: ArrayLike) -> Array:
         Z = self.basis.domain.points(points, "points")

@@ -9,7 +9,7 @@ from ..bases import Basis, NTKHarmonics
 from ..domains import Sphere, Torus
 from ..problem import Problem
 from ..targets import Target
-from ..weights import MixedSobolev, NTKWeight, Sobolev, Weight
+from ..weights import BoxSobolev, MixedSobolev, NTKWeight, Sobolev, Weight
 
 THEOREMS = {Torus: "Theorem 4.2", Sphere: "Theorem 5.2"}
 
@@ -34,7 +34,7 @@ def sobolev_order(weight: Weight, basis: Basis) -> float | None:
 
 
 @sobolev_order.register
-def _(weight: Sobolev | MixedSobolev, basis: Basis) -> float:
+def _(weight: Sobolev | MixedSobolev | BoxSobolev, basis: Basis) -> float:
     return weight.s
 
 
@@ -61,7 +61,7 @@ def worst_case_exponent(weight: Weight, basis: Basis) -> float:
     order = sobolev_order(weight, basis)
     if order is None:
         return math.nan
-    return order - (1 if isinstance(weight, MixedSobolev) else basis.domain.dim) / 2
+    return order - (1 if isinstance(weight, MixedSobolev | BoxSobolev) else basis.domain.dim) / 2
 
 
 def predict(problem: Problem) -> Prediction:

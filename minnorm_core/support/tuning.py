@@ -1,7 +1,9 @@
-"""Two defaults of the process that would make the solver several times slower."""
+"""Defaults of the process that would make the library several times slower."""
 
+import gc
 import threading
-from contextlib import ContextDecorator, ExitStack
+from collections.abc import Iterator
+from contextlib import ContextDecorator, ExitStack, contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -48,3 +50,15 @@ class _Calls(threading.local):
 
 
 one_thread = _OneThread()
+
+
+@contextmanager
+def no_collection() -> Iterator[None]:
+    """While very many small objects are made and kept, searching them for cycles is wasted."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -12,8 +12,9 @@ from ..measure.rule import Function
 from ..problem import Problem
 from ..support.arrays import Array, Indices, finite_array, finite_vector
 from ..support.errors import InputError
+from .frames import Frame
+from .rows import MAX_ROWS
 
-MAX_ROWS = 100_000
 MAX_HELD_OUT = 10_000
 
 
@@ -27,6 +28,8 @@ class Dataset:
     name: str = "data"
     labels: tuple[str, str] = ("x", "value")
     units: tuple[float, float] = (0, 1)  # on a line, the table's x is units[0] + units[1]·X
+    frame: Frame | None = field(default=None, repr=False)  # how its own positions became X
+    level: float = 0.0  # the fits are to y less this, so that they do not sag to 0 between the rows
 
     def __post_init__(self) -> None:
         X = self.domain.sites(self.X)
@@ -34,6 +37,9 @@ class Dataset:
             raise InputError(f"A table needs from 3 to {MAX_ROWS:,} usable rows, not {len(X):,}.")
         if not finite_array(self.units, "units").shape == (2,) or self.units[1] <= 0:
             raise InputError(f"units must be an offset and a positive scale, not {self.units}.")
+        if self.frame and self.frame.domain != self.domain:
+            raise InputError(f"The frame leads to {self.frame.domain.name}, not to {self.domain.name}.")
+        object.__setattr__(self, "level", float(finite_vector([self.level], 1, "level")[0]))
         object.__setattr__(self, "X", X)
         object.__setattr__(self, "y", finite_vector(self.y, len(X), "y"))
 
@@ -45,7 +51,9 @@ class Dataset:
 
     @cached_property
     def digest(self) -> str:
-        about = repr((self.domain, self.name, self.labels, tuple(map(float, self.units))))
+        about = repr(
+            (self.domain, self.name, self.labels, tuple(map(float, self.units)), self.frame, self.level)
+        )
         return hashlib.sha256(about.encode() + self.X.tobytes() + self.y.tobytes()).hexdigest()
 
     def nearest_value(self, Z: Array) -> Array:
@@ -66,11 +74,11 @@ class DataProblem(Problem):
         return self.target.X[self._split(seed)[0]]
 
     def exact_values(self, X: Array, seed: int) -> Array:
-        return self.target.y[self._split(seed)[0]]
+        return self.target.y[self._split(seed)[0]] - self.target.level
 
     def truth(self, seed: int) -> Function:
         rest = self._split(seed)[1]
-        return HeldOut(self.target.X[rest], self.target.y[rest])
+        return HeldOut(self.target.X[rest], self.target.y[rest] - self.target.level)
 
     def _split(self, seed: int) -> tuple[Indices, Indices]:
         """At least one row is always held out."""

@@ -21,15 +21,14 @@ BOKEH_JS = (Path(bokeh.__file__).parent / "server/static/js/bokeh.js").read_text
 def test_panel_still_has_what_we_override():
     parameters = list(inspect.signature(JSComponent._server_change).parameters)
     assert parameters == ["self", "doc", "ref", "subpath", "attr", "old", "new"]
-    assert JSComponent._debounce > 0 and hasattr(JSComponent, "_bundle_path")
+    assert JSComponent._debounce > 0
 
 
 def test_bokehjs_still_has_what_we_use():
     script = (APP / "static/shortcuts.js").read_text()
     modules = re.findall(r'Bokeh.require\("([^"]+)"\)', script)
     assert len(modules) > 4 and all(f"/* {module}.js */" in BOKEH_JS for module in modules)
-    for name in ("_get_css_value(name)", "_update(css)", "this.events_el ="):
-        assert name in BOKEH_JS
+    assert "this.events_el =" in BOKEH_JS
 
 
 def test_no_other_file_touches_a_private_name():

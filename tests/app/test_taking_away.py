@@ -54,14 +54,29 @@ def test_the_stored_link_opens_whole():
     )
 
 
-def test_every_version_of_the_saved_file_opens_whole():
+def test_version_1_of_the_saved_file_opens_whole():
     X, y = [-0.5, -0.25, 0, 0.125, 0.25], [1, 2.5, 4, 3, 2]
     data = mn.Dataset(mn.Torus(1), X, y, "Tides", ("hour", "height (m)"), (12, 24))
     expected = Setup(mn.Experiment(n=4, p=9, s=2, seed=3, data=data), pinned=mn.Experiment(p=5))
-    for version in range(1, saved.VERSION + 1):
-        assert saved.load((STORED / f"experiment-{version}.json").read_text()).setup == expected.changed(
-            view="peak", draws=20
-        )
+    assert saved.load((STORED / "experiment-1.json").read_text()).setup == expected.changed(
+        view="peak", draws=20
+    )
+
+
+@pytest.mark.parametrize("version", range(1, saved.VERSION + 1))
+def test_every_version_has_a_sample_that_opens_with_all_it_holds(version):
+    stored = json.loads((STORED / f"experiment-{version}.json").read_text())
+    again = json.loads(saved.save(saved.load(json.dumps(stored)).setup))
+    assert stored["version"] == version
+    for part in ("settings", "table"):
+        assert {name: again[part][name] for name in stored[part]} == stored[part]
+
+
+def test_an_example_that_version_1_saved_is_still_that_example():
+    setup = Setup().changed(data=example("magnetic"))
+    record = json.loads(saved.save(setup)) | {"version": 1}
+    del record["table"]["frame"], record["table"]["level"]
+    assert saved.load(json.dumps(record)).setup == setup
 
 
 def test_a_link_spells_out_the_defaults():
@@ -83,7 +98,7 @@ def test_saving_loses_nothing(data):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "needs a newer minnorm"),
+        ({"version": 3}, "needs a newer minnorm"),
         ({"settings": {"n": 9e9}}, "n must be"),
         ({"table": 3}, "damaged"),
         ({"version": "1"}, "damaged"),

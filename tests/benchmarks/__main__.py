@@ -4,11 +4,11 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from . import browser, command, curves, hogs, library, load, shares, shortcuts
+from . import browser, command, curves, hogs, library, load, regression, shares, shortcuts
 
 SECTIONS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (curves, library, command, browser, load, hogs, shortcuts, shares)
+    for module in (curves, library, regression, command, browser, load, hogs, shortcuts, shares)
 }
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ import numpy as np
 import openpyxl
 from minnorm_app.figures import files
 from minnorm_app.session.setup import Setup
-from minnorm_app.tables import arrange, read_table
 
 import minnorm_core as mn
 from minnorm_core import studies
@@ -66,8 +65,7 @@ def file_of(rows, kind):
 
 
 def upload(content, _):
-    found = read_table(content, "table")
-    return arrange.arranged(found, arrange.guess(found))
+    return mn.read_table(content).dataset()
 
 
 def run():

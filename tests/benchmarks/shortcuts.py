@@ -13,10 +13,7 @@ from .report import ms, row, table
 
 COMPONENTS = "ui/components.py"
 WITHOUT = {  # a file, and a line to add to it
-    "`_bundle_path`": ("ui/shortcuts.py", "del Component._bundle_path"),
     "`_server_change`": ("ui/shortcuts.py", "del Component._server_change"),
-    "`_get_css_value`": ("static/shortcuts.js", "visuals._get_css_value = fromCss"),
-    "`_update`": ("static/shortcuts.js", "sheet._update = rewrite"),
     "Our slider": (COMPONENTS, "from .stock_parts import Slider"),
     "Our markup": (COMPONENTS, "from .stock_parts import Html"),
     "Plots in the browser only": (COMPONENTS, "from .stock_parts import Plots"),

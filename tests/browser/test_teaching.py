@@ -1,5 +1,6 @@
 """Lessons, hands-on tools, data, sharing and access for everyone."""
 
+import datetime
 import json
 from dataclasses import replace
 
@@ -12,10 +13,14 @@ from playwright.sync_api import expect
 from minnorm_core import Experiment
 from minnorm_core.drawing.text import number
 
+from ..core.test_tables import workbook
 from .driver import ROOT, Server, eventually
 from .expected import shows
 
 DEFAULT = Experiment()
+SERIES = [
+    [datetime.date(1991, 1, 1) + datetime.timedelta(k), 500 + k / 100 + np.sin(k * k) / 20] for k in range(60)
+]
 TABLE = "Tides\n\nhour;<i>height</i>\n" + "".join(f"{k};{k % 7},5\n" for k in range(60)) + "60;n/a\n"
 
 
@@ -158,9 +163,9 @@ def test_a_table_is_previewed_kept_private_saved_and_opened(visit):
     page = visit()
     page.click("Your data")
     page.upload("Upload a table", TABLE.encode(), "<u>mine.csv")
-    for words in ("60 of 61 rows used", "“<i>height</i>” is not a number (line 64)", "<u>mine.csv"):
+    for words in ("60 of 61 rows used", "“<i>height</i>” is missing (line 64)", "<u>mine.csv"):
         page.sees(words)
-    page.choose("Positions", "x with a period")
+    page.choose("Positions", "With a period")
     page.has(basis="fourier", data="own")
 
     def has_table(page):
@@ -171,13 +176,41 @@ def test_a_table_is_previewed_kept_private_saved_and_opened(visit):
     has_table(page)
     stranger = visit(page.tab.url.partition("?")[2])
     stranger.sees("which a link cannot carry")
-    shows(stranger, DEFAULT)
+    shows(stranger, links.restore(page.query())[0].experiment)
     page.tab.reload()
     has_table(page)
     page.click("Share")
     stranger.click("Share")
     stranger.upload("Open experiment", page.download("Save experiment"))
     has_table(stranger)
+
+
+def test_an_upload_is_tuned_and_gives_predictions(visit):
+    page = visit("seed=4")
+    page.click("Your data")
+    page.upload("Upload a table", workbook([["Notes"]], [[1, 2]] * 3, SERIES), "book.xlsx")
+    page.sees("Every row has the same")
+    page.choose("Sheet", "Sheet2")
+    page.has(data="own", p="inf", scores="on")
+    tuned = page.query()
+    eventually(lambda: np.testing.assert_(np.isfinite(page.marks("scores")["scores"]["image"]).any()))
+    assert len(page.marks("error")["left out"]["y"]) == 400
+    with page.tab.expect_download() as started:
+        page.tab.get_by_label("Paste positions").fill("1991-02-03")
+        page.tab.keyboard.press("Tab")
+    date, value = started.value.path().read_text().split()[-1].split(",")
+    assert date == "1991-02-03" and float(value) == pytest.approx(500 + 33 / 100, abs=0.1)
+    page.click("Close")
+    page.click("Interpolate")
+    page.has(ridge=0)
+    page.tab.mouse.click(*page.pixel("scores", -2, 5))
+    page.has(ridge=0.01, s=5)
+    page.click("Tune")
+    page.has(ridge=tuned["ridge"], s=tuned["s"])
+    page.click("Undo")
+    page.has(ridge=0.01, s=5)
+    page.click("Remove the table")
+    shows(page, DEFAULT.changed(basis="legendre", seed=4))
 
 
 def test_pasting_and_the_examples(visit):
@@ -225,7 +258,7 @@ def test_downloads(visit):
         assert signature in page.download(kind)[:400]
     page.click("Share")
     assert b"seed=9" in page.download("Python script")
-    assert json.loads(page.download("Save experiment"))["version"] == 1
+    assert json.loads(page.download("Save experiment"))["version"] == 2
 
 
 def test_the_keyboard_reaches_everything_and_symbols_explain_themselves(visit):

@@ -27,6 +27,11 @@ def exact_rule(domain, degree):
     turn = np.arange(2 * degree + 1) / (2 * degree + 1)
     if isinstance(domain, mn.Torus):
         return product(*[turn] * domain.d), np.full(len(turn) ** domain.d, len(turn) ** -float(domain.d))
+    if isinstance(domain, mn.Box):
+        middles = (np.arange(degree + 1) + 0.5) / (degree + 1) - 0.5
+        return product(*[middles] * domain.d), np.full(
+            len(middles) ** domain.d, len(middles) ** -float(domain.d)
+        )
     if isinstance(domain, mn.Interval):
         x, w = roots_jacobi(degree + 1, 0, 0)
         return x[:, None], w
