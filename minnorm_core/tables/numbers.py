@@ -53,7 +53,7 @@ class Numbers:
         found = EACH_LINE.findall(_plain("\n".join(texts)))
         bracket, sign, currency, late, digits, self._exponents, trailing, unit = zip(*found, strict=True)
         signs = map("".join, zip(bracket, sign, late, trailing, strict=True))
-        self._signs = np.array([-1 if each.strip("+'") else 1 for each in signs])
+        self._signs = np.array([-1.0 if each.strip("+'") else 1.0 for each in signs])
         self._digits = "\n".join(digits).replace(" ", "").replace("'", "")
         self._units = list(map(operator.add, currency, unit, strict=True))
         units = Counter(itertools.compress(self._units, digits))
@@ -82,7 +82,7 @@ class Numbers:
             re.sub(malformed, "", self._digits, flags=re.MULTILINE).replace(other, "").replace(decimal, ".")
         )
         pairs = zip(digits.split("\n"), self._exponents, strict=True)
-        values = self._signs * [
+        values: Array = self._signs * [
             float(f"{each}e{power}" if each and power else each or "nan") for each, power in pairs
         ]
         exact = np.array([np.nan if isinstance(cell, str) else cell for cell in self._cells])

@@ -27,6 +27,7 @@ CASES = [
     "d=2&weight=mixed&target=product&sampler=sparse&s=1&q=2",
     "d=3&s=1&sampler=lattice&target=kink&q=2",
     "d=6&sampler=clustered&q=2",
+    "basis=cosine&d=2&target=kink&s=1.5",
     "basis=harmonics&sampler=fibonacci&target=analytic&s=1",
     "basis=ntk&weight=ntk&sampler=antipodal&target=odd&q=2",
 ]
