@@ -75,9 +75,11 @@ def file_button(label: str, action: str, accept: str, limit: int) -> Markup:
     return html(t'<label class="file">{label}{field}</label>')
 
 
-def menu(label: str, action: str, options: Mapping[Any, str], chosen: object) -> Markup:
+def menu(label: str, action: str, options: Mapping[Any, str], chosen: object, name: str = "") -> Markup:
     items = [
         t'<option value="{key}"{key == chosen and " selected"}>{text}</option>'
         for key, text in options.items()
     ]
-    return html(t'<label>{label}<select data-action="{action}" aria-label="{label}">{items}</select></label>')
+    return html(
+        t'<label>{label}<select data-action="{action}" aria-label="{name or label}">{items}</select></label>'
+    )

@@ -1,9 +1,21 @@
 """Minimum weighted norm and kernel interpolation, after Weilin Li (2021)."""
 
 from . import catalog, samplers, studies, targets
-from .bases import Basis, Cosine, Fourier, Harmonics, Hermite, Legendre, Modes, NTKHarmonics
-from .domains import Box, Domain, Interval, Line, Sphere, Torus
+from .bases import (
+    Basis,
+    Coordinates,
+    Cosine,
+    Fourier,
+    Harmonics,
+    Hermite,
+    Legendre,
+    Modes,
+    NTKHarmonics,
+    RandomFeatures,
+)
+from .domains import Box, Domain, Gaussian, Interval, Line, Sphere, Torus
 from .experiment import Experiment
+from .fitting.descent import gradient_descent
 from .fitting.interpolant import Interpolant
 from .fitting.solver import fit, sampling_number, sweep
 from .formula import Formula
@@ -15,12 +27,22 @@ from .problem import Problem
 from .support.errors import InputError, PrecisionError
 from .tables.dataset import DataProblem, Dataset
 from .tables.table import Table, read_table
-from .weights import BoxSobolev, CustomWeight, MixedSobolev, NTKWeight, Sobolev, Weight
+from .weights import (
+    BoxSobolev,
+    CustomWeight,
+    FormulaWeight,
+    MixedSobolev,
+    NTKWeight,
+    Sobolev,
+    Unweighted,
+    Weight,
+)
 
 __all__ = [
     "Basis",
     "Box",
     "BoxSobolev",
+    "Coordinates",
     "Cosine",
     "CustomWeight",
     "DataProblem",
@@ -29,7 +51,9 @@ __all__ = [
     "ErrorCurve",
     "Experiment",
     "Formula",
+    "FormulaWeight",
     "Fourier",
+    "Gaussian",
     "Harmonics",
     "Hermite",
     "InputError",
@@ -43,16 +67,19 @@ __all__ = [
     "NTKWeight",
     "PrecisionError",
     "Problem",
+    "RandomFeatures",
     "Sobolev",
     "Sphere",
     "Table",
     "Torus",
+    "Unweighted",
     "Weight",
     "catalog",
     "error_curve",
     "error_curves",
     "error_norm",
     "fit",
+    "gradient_descent",
     "leave_one_out",
     "leave_one_out_path",
     "leave_one_out_scores",

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from . import samplers, targets
-from .bases import Basis, Cosine, Fourier, Harmonics, Hermite, Legendre, NTKHarmonics
-from .domains import Domain, Line, Sphere, Torus
+from .bases import Basis, Cosine, Fourier, Harmonics, Hermite, Legendre, NTKHarmonics, RandomFeatures
+from .domains import Box, Domain, Interval, Line, Sphere, Torus
 from .formula import Formula
 from .measure.rule import Function
 from .support.errors import InputError
-from .weights import BoxSobolev, MixedSobolev, NTKWeight, Sobolev, Weight
+from .weights import BoxSobolev, FormulaWeight, MixedSobolev, NTKWeight, Sobolev, Unweighted, Weight
+
+MAX_COLUMNS = 64
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,18 @@ class Space:
     label: str
     make: Callable[[int], Basis]
     dimensions: range = range(1, 2)
+
+
+def _features(kind: str, domain: Callable[[int], Domain], d: int) -> Basis:
+    return RandomFeatures(domain(d), kind)
+
+
+def _flat(d: int) -> Domain:
+    return Box(d) if d > 1 else Interval()
+
+
+def _random(basis: Basis) -> bool:
+    return isinstance(basis, RandomFeatures)
 
 
 def _line(basis: Basis) -> bool:
@@ -59,18 +73,39 @@ BASES: Mapping[str, Space] = {
     "ntk": Space("Neural tangent kernel", NTKHarmonics, range(3, 9)),
     "hermite": Space("Hermite (real line)", lambda d: Hermite()),
     "cosine": Space("Cosines (box)", Cosine, range(1, 9)),
+    **{
+        name + suffix: Space(label + where, partial(_features, kind, domain), dimensions)
+        for suffix, where, domain, dimensions in (
+            ("", "", _flat, range(1, MAX_COLUMNS + 1)),
+            ("-torus", ", periodic", Torus, range(1, 7)),
+            ("-sphere", ", sphere", Sphere, range(3, 9)),
+        )
+        for name, label, kind in (
+            ("relu", "Random ReLU", "relu"),
+            ("waves", "Random waves", "fourier"),
+            ("tangent", "Tangent features", "tangent"),
+        )
+    },
 }
 
-WEIGHTS: Mapping[str, Entry[Callable[[float], Weight]]] = {
+WEIGHTS: Mapping[str, Entry[Callable[[Any], Weight]]] = {
     "ntk": Entry(
         "NTK eigenvalues",
         lambda s: NTKWeight(),
         lambda b: isinstance(b, NTKHarmonics),
         symbol=r"\mathrm{NTK}",
     ),
+    "none": Entry("None", lambda s: Unweighted(), _random, uses="features"),
     "box": Entry("Mixed Sobolev", BoxSobolev, _box, uses="s", symbol=r"W^{#}_{\mathrm{mix}}"),
-    "sobolev": Entry("Sobolev", Sobolev, lambda b: not _box(b), uses="s", symbol="W^{#}"),
-    "mixed": Entry("Mixed Sobolev", MixedSobolev, _torus, uses="s", symbol=r"W^{#}_{\mathrm{mix}}"),
+    "sobolev": Entry("Sobolev", Sobolev, lambda b: not (_box(b) or _random(b)), uses="s", symbol="W^{#}"),
+    "mixed": Entry(
+        "Mixed Sobolev",
+        MixedSobolev,
+        lambda b: _torus(b) and not _random(b),
+        uses="s",
+        symbol=r"W^{#}_{\mathrm{mix}}",
+    ),
+    "formula": Entry("Your formula", FormulaWeight, lambda b: not _random(b), uses="omega"),
 }
 
 TARGETS: Mapping[str, Entry[Callable[[Domain, Any], Function]]] = {

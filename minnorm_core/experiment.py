@@ -12,16 +12,21 @@ from .problem import Problem
 from .support.errors import InputError
 from .support.settings import Choice, Kind, Number, Numbers, Settings, setting
 from .tables.dataset import DataProblem, Dataset
+from .weights import MODE_NAMES
 
 MENUS: dict[str, Any] = {"weight": catalog.WEIGHTS, "target": catalog.TARGETS, "sampler": catalog.SAMPLERS}
 MAX_N = 500
 MAX_P = 2000
 MAX_ID = 9999
+MAX_STEPS = 10**14
 
 
+@dataclass(frozen=True)
 class FormulaText(Kind):
+    variables: tuple[str, ...] = ()
+
     def checked(self, value: Any, name: str) -> str:
-        return Formula(str(value)).text
+        return Formula(str(value), self.variables).text
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Experiment(Settings):
     """
 
     basis: str = setting("fourier", Choice(catalog.BASES))
-    d: int = setting(1, Number(1, 8, whole=True))
+    d: int = setting(1, Number(1, catalog.MAX_COLUMNS, whole=True))
     weight: str = setting("sobolev", Choice(catalog.WEIGHTS))
     formula: str = setting("abs(sin(3*pi*x))", FormulaText())
     target: str = setting("runge", Choice(catalog.TARGETS))
@@ -50,6 +55,9 @@ class Experiment(Settings):
     q: float = setting(math.inf, Number(1, 16, infinite=True))
     r: float = setting(2.0, Number(0.5, 6))
     ids: tuple[int, ...] = setting((), Numbers(MAX_N, Number(0, MAX_ID, whole=True)))  # see samplers.Given
+    omega: str = setting("1 + k^4", FormulaText(MODE_NAMES))
+    features: int = setting(0, Number(0, 999_999, whole=True))  # the seed of random features
+    steps: int = setting(100, Number(0, MAX_STEPS, whole=True))  # of gradient descent, where that is studied
     data: Dataset | None = None  # takes the place of the target and the sampler
 
     def __post_init__(self) -> None:
@@ -88,10 +96,15 @@ class Experiment(Settings):
     def changed(self, **changes: Any) -> Self:
         """A copy with these changes. Settings that a new domain rules out return to a default."""
         if (data := changes.get("data")) and data.domain != _basis(self.basis, self.d).domain:
-            changes = dict(zip(("basis", "d"), catalog.bases_on(data.domain)[0], strict=True)) | changes
+            spaces = dict(catalog.bases_on(data.domain))
+            basis = self.basis if self.basis in spaces else next(iter(spaces))
+            changes = {"basis": basis, "d": spaces[basis]} | changes
         name = self.kinds()["basis"].checked(changes.get("basis", self.basis), "basis")
         dimensions = catalog.BASES[name].dimensions
-        d = changes.get("d", self.d if dimensions == catalog.BASES[self.basis].dimensions else dimensions[0])
+        keeps_domain = (
+            self.d in dimensions and _basis(name, self.d).domain == _basis(self.basis, self.d).domain
+        )
+        d = changes.get("d", self.d if keeps_domain else dimensions[0])
         fitting: dict[str, Any] = {"d": d}
         if "points" in changes:
             fitting["ids"] = ()
@@ -107,8 +120,8 @@ class Experiment(Settings):
 
     @cached_property
     def problem(self) -> Problem:
-        basis = _basis(self.basis, self.d)
-        weight = catalog.WEIGHTS[self.weight].make(self.s)
+        basis = _basis(self.basis, self.d).reseeded(self.features)
+        weight = catalog.WEIGHTS[self.weight].make(self.omega if self.uses("omega") else self.s)
         sampler = catalog.SAMPLERS[self.sampler].make
         rest = self.noise, self.ridge, self.q
         if self.data:
@@ -120,7 +133,7 @@ class Experiment(Settings):
         return Problem(basis, weight, target, self.n, sampler, *rest)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _basis(name: str, d: int) -> Basis:
     return catalog.BASES[name].make(d)
 

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -76,13 +76,15 @@ class Formula:
     """A function of x, y, z or x1, x2, …, such as `abs(sin(3*pi*x))` or `x^2 + (y > 0)`."""
 
     text: str
+    variables: tuple[str, ...] = field(default=(), repr=False)  # other names for the coordinates
 
     def __post_init__(self) -> None:
-        _parse(self.text)
+        _parse(self.text, self.variables)
 
     def __call__(self, X: Array) -> Array:
-        tree = _parse(self.text)
-        names = CONSTANTS | {name: X[:, j] for name, j in COORDINATES.items() if j < X.shape[1]}
+        tree = _parse(self.text, self.variables)
+        places = {name: j for j, name in enumerate(self.variables)} or COORDINATES
+        names = CONSTANTS | {name: X[:, j] for name, j in places.items() if j < X.shape[1]}
         for node in ast.walk(tree):
             if isinstance(node, ast.Name) and node.id in COORDINATES.keys() - names.keys():
                 raise InputError(
@@ -104,8 +106,9 @@ class Formula:
             parts = (node for node in ast.walk(tree) if isinstance(node, ast.BinOp | ast.Call))
             culprit = [tree, *(node for node in parts if not abs(values(node)[row]) < 1e100)][-1]
             place = ", ".join(f"{value:.4g}" for value in X[row])
+            where = f"({', '.join(self.variables)}) =" if self.variables else "the point"
             raise InputError(
-                f"In the formula, “{_shown(culprit)}” is not finite, or too large, at the point ({place})."
+                f"In the formula, “{_shown(culprit)}” is not finite, or too large, at {where} ({place})."
             )
         return result
 
@@ -116,29 +119,29 @@ def _on_floats(function: np.ufunc) -> Any:
 
 
 @lru_cache(maxsize=256)
-def _parse(text: str) -> ast.expr:
+def _parse(text: str, variables: tuple[str, ...]) -> ast.expr:
     if len(text) > MAX_LENGTH:
         raise InputError(f"A formula may have at most {MAX_LENGTH} characters, not {len(text):,}.")
     source = " ".join(text.translate(SPELLINGS).lower().split())
     try:
-        return _tree(source)
+        return _tree(source, variables)
     except InputError:
-        if meant := _respelt(source):
+        if meant := _respelt(source, variables):
             raise InputError(f"The formula cannot be read as it is. Write it as {meant}") from None
         raise
 
 
-def _respelt(source: str) -> str:
+def _respelt(source: str, variables: tuple[str, ...]) -> str:
     """What was meant by a formula written as on paper, if that can be told."""
     for pattern, replacement in HANDWRITING:
         source = re.sub(pattern, replacement, source)
     try:
-        return _shown(_tree(source.strip()))
+        return _shown(_tree(source.strip(), variables))
     except InputError:
         return ""
 
 
-def _tree(source: str) -> ast.expr:
+def _tree(source: str, variables: tuple[str, ...]) -> ast.expr:
     try:
         tree = ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError, MemoryError) as error:
@@ -148,17 +151,17 @@ def _tree(source: str) -> ast.expr:
             f"The formula cannot be read at the mark: “{marked}”. Close every bracket, and write products"
             " with *."
         ) from None
-    if _checked(tree) > MAX_OPERATIONS:
+    if _checked(tree, variables) > MAX_OPERATIONS:
         raise InputError(f"A formula may have at most {MAX_OPERATIONS} operations.")
     return tree
 
 
-def _checked(node: ast.expr) -> int:
+def _checked(node: ast.expr, variables: tuple[str, ...]) -> int:
     """The number of operations in `node`, all of which must be allowed."""
     match node:
         case ast.Constant(value=int() | float()):
             return 0
-        case ast.Name(id=name) if name in CONSTANTS or name in COORDINATES:
+        case ast.Name(id=name) if name in CONSTANTS or name in (variables or COORDINATES):
             return 0
         case ast.UnaryOp(op=operator, operand=operand) if type(operator) in OPERATORS:
             operands = [operand]
@@ -171,10 +174,11 @@ def _checked(node: ast.expr) -> int:
                 raise InputError(f"In the formula, “{_shown(node)}” needs {FUNCTIONS[name].nin} argument(s).")
         case _:
             raise InputError(
-                f"“{_shown(node)}” is not allowed in a formula. Use numbers, x, y, z, pi, e, "
+                f"“{_shown(node)}” is not allowed in a formula. Use numbers,"
+                f" {', '.join(variables or 'xyz')}, pi, e, "
                 f"+ − * / ^ < > and the functions {', '.join(FUNCTIONS)}."
             )
-    return 1 + sum(map(_checked, operands))
+    return 1 + sum(_checked(each, variables) for each in operands)
 
 
 def _shown(node: ast.expr) -> str:

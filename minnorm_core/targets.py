@@ -71,6 +71,16 @@ def odd(domain: Domain, r: float = 0) -> Target:
     return Target(_odd, domain)
 
 
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """β·x, on the first len(β) coordinates."""
+
+    beta: Array
+
+    def __call__(self, X: Array) -> Array:
+        return X[:, : len(self.beta)] @ self.beta
+
+
 def _runge(domain: Domain, X: Array, r: float) -> Array:
     centre, corner = domain.from_cube(np.repeat([[0.5], [0.0]], domain.dim, axis=1))
     farthest = np.linalg.norm(centre) + np.linalg.norm(corner)

@@ -3,16 +3,20 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import kernels
-from .bases import Basis, Cosine, Fourier, Modes, NTKHarmonics
+from .bases import Basis, Cosine, Fourier, Modes, NTKHarmonics, RandomFeatures
+from .formula import Formula
 from .kernels.base import Pairwise
+from .kernels.features import limiting_kernel
 from .support.arrays import Array, finite_vector, real_number
 from .support.errors import InputError
 
+MODE_NAMES = "k", "l", "j"
 MAX_SMOOTHNESS = 20
 MAX_SPREAD = 1e250  # of the weights; beyond it their squares leave float64's range
 
@@ -27,6 +31,10 @@ class Weight(ABC):
     @abstractmethod
     def kernel(self, basis: Basis) -> kernels.Kernel:
         """Σ ω_k⁻¹ φ_k ⊗ φ_k. Raises InputError, saying why, if there is none."""
+
+    def is_averaging(self, basis: Basis) -> bool:
+        """Whether every ω_k is proportional to p, so that a fit with more modes has another norm."""
+        return False
 
     def has_kernel(self, basis: Basis) -> bool:
         try:
@@ -132,6 +140,45 @@ class BoxSobolev(_Smoothness):
                 f"gamma must have one value for each of the {basis.d} axes, not {len(self.gamma)}."
             )
         return self.gamma
+
+
+@dataclass(frozen=True)
+class Unweighted(Weight):
+    """The plain length of the coefficients: ω = 1. For random features ω = p, so that K_p is an average."""
+
+    def is_averaging(self, basis: Basis) -> bool:
+        return basis.averaged
+
+    def values(self, basis: Basis, p: int) -> Array:
+        return np.full(p, float(p if basis.averaged else 1))
+
+    def kernel(self, basis: Basis) -> kernels.Kernel:
+        if not isinstance(basis, RandomFeatures):
+            raise InputError("p = ∞ needs a kernel, and with no weight only random features have one.")
+        return kernels.ClosedForm(partial(limiting_kernel, basis))
+
+
+@dataclass(frozen=True)
+class FormulaWeight(Weight):
+    """ω as a formula in the mode's degree k, its eigenvalue l and its place j, counted from 1.
+
+    >>> mn.FormulaWeight("1 + k^2").values(mn.Fourier(1), 5)
+    array([1., 2., 2., 5., 5.])
+    """
+
+    text: str
+
+    def __post_init__(self) -> None:
+        Formula(self.text, MODE_NAMES)
+
+    def values(self, basis: Basis, p: int) -> Array:
+        modes = basis.modes(p)
+        return Formula(self.text, MODE_NAMES)(
+            np.column_stack([modes.degree, modes.eigenvalue, np.arange(1, p + 1)])
+        )
+
+    def kernel(self, basis: Basis) -> kernels.Kernel:
+        raise InputError("p = ∞ needs a kernel: for a typed weight none is known. Use a finite p.")
 
 
 @dataclass(frozen=True)

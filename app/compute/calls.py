@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 from minnorm_core import Experiment
 
 # The settings that results depend on, in groups that build on one another.
-SPACE = "basis", "d"
-NORM = "weight", "s"
+DOMAIN = "basis", "d"
+SPACE = *DOMAIN, "features"
+NORM = "weight", "s", "omega"
 TARGET = "target", "formula", "r", "data"
-POINTS = *SPACE, "sampler", "points", "n", "seed", "data"
-SAMPLES = *POINTS, *TARGET, "noise", "ids"
+POINTS = *DOMAIN, "sampler", "points", "n", "seed", "data"
+SAMPLES = *POINTS, "features", *TARGET, "noise", "ids"
 FITS = *SAMPLES, *NORM, "ridge"
 ERRORS = *FITS, "q"
 
@@ -59,7 +60,8 @@ class Result:
         return Call(self, (settings, *args), effort)
 
     def __call__(self, settings: tuple[Any, ...], *args: Any) -> Any:
-        return self._function(Experiment(**dict(zip(self._names, settings, strict=True))), *args)
+        named = dict(zip(self._names, settings, strict=True))
+        return self._function(Experiment().changed(**named), *args)  # with defaults that suit the basis
 
     def __reduce__(self) -> str:
         return self.__qualname__

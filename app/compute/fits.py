@@ -1,7 +1,7 @@
 """The fit at one p, and the band round the limit, sampled for the screen."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,13 @@ from minnorm_core.domains.grid import round_up
 from minnorm_core.drawing.surfaces import Surface
 from minnorm_core.fitting.extended import ExactFit
 from minnorm_core.fitting.interpolant import condition_number
-from minnorm_core.measure.norms import ErrorNorm
+from minnorm_core.measure.norms import ErrorNorm, HeldOut
 from minnorm_core.measure.rule import call
 from minnorm_core.measure.training import training_error
 from minnorm_core.support.arrays import Array
 
 from .calls import ERRORS, FITS, Effort, depends_on
-from .results import Graph, effort, graph, level
+from .results import MAX_DOTS, Graph, effort, graph, level
 
 SURFACE_SIZE = 128
 COARSE_SIZE = 64  # for slices and bands, which have no fast transform
@@ -36,12 +36,19 @@ class Sampled(NamedTuple):
     target: Array
 
 
+class Scatter(NamedTuple):
+    """A table in many dimensions: its values against the fit's, for the samples and for held-out rows."""
+
+    trained: Array  # (2, n)
+    held_out: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     """Its numbers are NaN if withheld, and None if there is no such fit."""
 
     p: float
-    picture: Graph | Sampled
+    picture: Graph | Sampled | Scatter
     condition: float | None
     error: float | None
     training_error: float | None
@@ -89,18 +96,15 @@ def fit(experiment: Experiment, surface: Surface | None, exact: ExactFit | None)
         f = exact.f if exact else mn.fit(problem.basis, problem.weight, X, y, p, problem.ridge)
     except PrecisionError as error:
         return missing(error, math.nan)
-    truth = problem.truth(seed)
-    norm = ErrorNorm.shared(problem.basis, truth, problem.q)
-    return Fit(
-        p,
-        _picture(experiment, f, surface),
-        condition,
-        norm.of(f),
-        training_error(f, X, y, norm),
-        f.norm,
-        f.interpolates,
-        from_rounding=bool(exact and exact.from_rounding > 0.1 * error_norm(f, truth, 2)),
-    )
+    from_rounding = bool(exact and exact.from_rounding > 0.1 * error_norm(f, problem.truth(seed), 2))
+    return replace(measured(experiment, f, surface), condition=condition, from_rounding=from_rounding)
+
+
+def measured(experiment: Experiment, f: Interpolant, surface: Surface | None) -> Fit:
+    problem, seed = experiment.problem, experiment.seed
+    norm = ErrorNorm.shared(problem.basis, problem.truth(seed), problem.q)
+    training = training_error(f, *problem.draw(seed), norm)
+    return Fit(f.p, _picture(experiment, f, surface), None, norm.of(f), training, f.norm, f.interpolates)
 
 
 @depends_on(*FITS)
@@ -108,6 +112,8 @@ def band(experiment: Experiment, surface: Surface | None) -> Band:
     """‖target‖·P(x) where that norm is finite, and else the spread of the matching Gaussian process."""
     problem = experiment.problem
     basis, weight = problem.basis, problem.weight
+    if experiment.data and surface and surface.is_slice:
+        raise InputError("No band: a table with so many columns has no picture to draw it on.")
     if problem.ridge or not weight.has_kernel(basis):
         raise InputError("No band: it needs a kernel, and no ridge.")
     try:
@@ -127,9 +133,13 @@ def band(experiment: Experiment, surface: Surface | None) -> Band:
     return Band(scale * power(limit.x), limit, is_guaranteed)
 
 
-def _picture(experiment: Experiment, f: Interpolant | None, surface: Surface | None) -> Graph | Sampled:
+def _picture(
+    experiment: Experiment, f: Interpolant | None, surface: Surface | None
+) -> Graph | Sampled | Scatter:
     if surface is None:
         return graph(experiment, f)
+    if experiment.data and surface.is_slice:
+        return _scatter(experiment, f)
     size = COARSE_SIZE if surface.is_slice else SURFACE_SIZE
     if f and f.p < math.inf:
         size = round_up(NODES_PER_WAVE * f.degree, size)
@@ -140,3 +150,10 @@ def _picture(experiment: Experiment, f: Interpolant | None, surface: Surface | N
         return Sampled(size, np.full(len(points), np.nan), target)
     values = f(points) if surface.is_slice else f.on_grid(grid)
     return Sampled(size, values + level(experiment), target)
+
+
+def _scatter(experiment: Experiment, f: Interpolant | None) -> Scatter:
+    truth = experiment.problem.truth(experiment.seed)
+    assert isinstance(truth, HeldOut)
+    rows = experiment.problem.draw(experiment.seed), (truth.X[:MAX_DOTS], truth.y[:MAX_DOTS])
+    return Scatter(*(level(experiment) + np.array([y, f(X) if f else np.nan * y]) for X, y in rows))

@@ -8,7 +8,7 @@ import numpy as np
 
 import minnorm_core as mn
 from minnorm_core import Experiment, Interpolant, Weight
-from minnorm_core.domains import Box, Domain, Hole, Pair, Sphere, Torus
+from minnorm_core.domains import Box, Domain, Hole, Line, Pair, Sphere, Torus
 from minnorm_core.fitting.extended import within_reach
 from minnorm_core.fitting.samples import Samples
 from minnorm_core.fitting.solver import Design
@@ -19,7 +19,7 @@ from minnorm_core.measure.training import training_errors
 from minnorm_core.support.arrays import Array
 
 from ..hosting.config import CONFIG
-from .calls import ERRORS, POINTS, SAMPLES, SPACE, Effort, depends_on
+from .calls import DOMAIN, ERRORS, POINTS, SAMPLES, Effort, depends_on
 
 type Order = float | None  # s, or None for a weight without one
 
@@ -60,6 +60,7 @@ class Scene:
     obstacle: str  # why there is no threshold
     plateau: float | None  # NaN if withheld, None without a kernel
     limit: Graph | None  # f_∞, on a line
+    of_mean: float  # the error of predicting the samples' mean everywhere
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +90,9 @@ def orders(experiment: Experiment) -> tuple[Order, ...]:
 
 
 def weights(experiment: Experiment, chosen: tuple[Order, ...]) -> list[Weight]:
-    return [mn.catalog.WEIGHTS[experiment.weight].make(s or 0) for s in chosen]
+    if not experiment.uses("s"):
+        return [experiment.problem.weight]
+    return [mn.catalog.WEIGHTS[experiment.weight].make(s) for s in chosen]
 
 
 def curve_length(experiment: Experiment, p: float = 0) -> int:
@@ -142,7 +145,11 @@ def scene(experiment: Experiment) -> Scene:
         except mn.PrecisionError:
             plateau = math.nan
     limit = graph(experiment, f) if basis.domain.dim == 1 else None
-    return Scene(experiment, Layout(X, *basis.domain.geometry(X)), y, threshold, obstacle, plateau, limit)
+    of_mean = math.nan  # on the real line it is infinite
+    if experiment.data or not isinstance(basis.domain, Line):
+        of_mean = ErrorNorm.shared(basis, problem.truth(seed), problem.q).of_constant(y.mean())
+    layout = Layout(X, *basis.domain.geometry(X))
+    return Scene(experiment, layout, y, threshold, obstacle, plateau, limit, of_mean)
 
 
 class ErrorTable(NamedTuple):
@@ -150,7 +157,7 @@ class ErrorTable(NamedTuple):
     can_extend: bool  # whether it has gaps that extended precision could fill
 
 
-@depends_on(*SAMPLES, "weight", "ridge", "q")
+@depends_on(*SAMPLES, "weight", "omega", "ridge", "q")
 def error_table(experiment: Experiment, chosen: tuple[Order, ...], length: int, extended: bool) -> ErrorTable:
     problem, seed = experiment.problem, experiment.seed
     found = problem.errors(weights(experiment, chosen), length, seed, extended)
@@ -212,7 +219,7 @@ def growth_sizes(experiment: Experiment) -> tuple[int, ...]:
     return GROWTH_SIZES[: GROWTH_SIZES.index(last) + 1]
 
 
-@depends_on(*SPACE, "sampler", "points", "seed", "data")
+@depends_on(*DOMAIN, "sampler", "points", "seed", "data")
 def growth(experiment: Experiment, sizes: tuple[int, ...]) -> Growth:
     problem = experiment.problem
     rows = {}

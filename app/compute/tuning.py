@@ -31,7 +31,7 @@ class Scores(NamedTuple):
         return chosen | {"ridge": RIDGES[column]}
 
 
-@depends_on(*SAMPLES, "weight", "p")
+@depends_on(*SAMPLES, "weight", "omega", "p")
 def scores(experiment: Experiment) -> Scores:
     problem = experiment.problem
     X, y = problem.draw(experiment.seed)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minnorm_core import Dataset, Experiment, InputError, Table
+from minnorm_core.catalog import MAX_COLUMNS
 from minnorm_core.tables.columns import Choice, Column, choose, columns_of
 from minnorm_core.tables.sheet import Sheet
 from minnorm_core.tables.table import table_of
@@ -81,7 +82,7 @@ def read(upload: Upload, experiment: Experiment, fixed: tuple[str, ...]) -> Read
 def _found(
     upload: Upload, columns: list[Column], choice: Choice, experiment: Experiment, fixed: tuple[str, ...]
 ) -> Found:
-    most = min(CONFIG.max_d, MOST_PERIODIC if choice.kind == "periodic" else math.inf)
+    most = MOST_PERIODIC if choice.kind == "periodic" else MAX_COLUMNS
     if len(choice.positions) > most:
         raise InputError(
             f"This page takes at most {most} positions. The library's MinNormRegressor takes more."

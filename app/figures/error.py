@@ -1,6 +1,7 @@
 """The error against p."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,11 +13,12 @@ from minnorm_core.drawing.parts import Limits
 from minnorm_core.drawing.scales import error_label, height, log_limits, p_axis
 from minnorm_core.drawing.text import number, plain
 from minnorm_core.drawing.theme import pen
+from minnorm_core.measure.norms import normal_size
 from minnorm_core.support.arrays import Array
 
 from ..compute.fits import Fit
 from ..compute.follower import Curves
-from ..compute.results import ORDERS, Order, order
+from ..compute.results import ORDERS, Order, Scene, order
 from .verdict import Verdict, extremes
 
 NOTHING = np.empty(0)
@@ -49,8 +51,9 @@ def backdrop(curves: Curves, pinned: Pinned | None = None, until: float | None =
         plateau = plateau if until == math.inf else math.nan
     own = errors[current]
     p = np.arange(1, len(own) + 1)
+    levels = _levels(scene) if until is None else {}
     left_out = NOTHING if curves.own.left_out is None else curves.own.left_out[: len(own)]
-    low, high = log_limits(*errors.values(), plateau, before, left_out)
+    low, high = log_limits(*errors.values(), plateau, before, left_out, list(levels.values()))
     y = low / (high / low) ** 0.12, high  # with room for the training error to fall into
     split = curves.least_squares_until
     weighted = by_order(errors, current, split)
@@ -59,6 +62,7 @@ def backdrop(curves: Curves, pinned: Pinned | None = None, until: float | None =
     readings |= {f"s = {s:g}": errors[s] for s in ORDERS if s in errors and len(errors) > 1}
     drawn = (
         withheld(own, y),
+        *_level_marks(levels, x, y),
         *_threshold(scene.threshold, x, y),
         *_shells(experiment.problem.basis, len(curves.current), y),
         marks.line(
@@ -129,7 +133,12 @@ def withheld(errors: Array, y: Limits) -> Mark:
 def pin_label(pinned: Experiment, current: Experiment) -> str:
     """Names what the pinned experiment has that the current one has not. No user's text enters it."""
     own, other = pinned.as_text(), current.as_text()
-    unspoken = {"formula": "another formula", "points": "other samples", "ids": "other samples"}
+    unspoken = {
+        "formula": "another formula",
+        "omega": "another weight",
+        "points": "other samples",
+        "ids": "other samples",
+    }
     differences = [unspoken.get(name, f"{name} = {own[name]}") for name in own if own[name] != other[name]]
     if pinned.data != current.data:
         differences.insert(0, "another table" if pinned.data else "no table")
@@ -148,6 +157,23 @@ def _marker(name: str, fit: Fit | None, x: Axis, colour: str, size: float) -> Ma
     error = math.nan if fit.error is None else fit.error
     place = x.limits[1] / 1.06 if fit.p == math.inf else fit.p  # ∞ is drawn at the right edge
     return marks.dots(name, [place], [error], colour, size=size).with_rows([fit.p], [error])
+
+
+def _levels(scene: Scene) -> dict[str, float]:
+    """Errors to compare with. The noise is measured in the same norm; for the maximum, it is σ."""
+    experiment = scene.experiment
+    measure = 1 if experiment.data else experiment.problem.basis.domain.measure
+    size = 1 if experiment.q == math.inf else normal_size(experiment.q) * measure ** (1 / experiment.q)
+    return {"predicting the mean": scene.of_mean, "noise": experiment.noise * size or math.nan}
+
+
+def _level_marks(levels: dict[str, float], x: Axis, y: Limits) -> Iterator[Mark]:
+    """Each is named where the curves seldom are: the mean on the right, and the noise on the left."""
+    for (name, level), align in zip(levels.items(), ("right", "left"), strict=False):
+        yield marks.line(name, x.limits, [level] * 2, "faint", width=1, dash="dashed")
+        above = level * (y[1] / y[0]) ** 0.045
+        place = x.limits[1] / 1.05 if align == "right" else x.limits[0] * 1.05
+        yield marks.text(f"{name}, words", place, above, name if level > 0 else "", align=align)
 
 
 def _threshold(threshold: int | None, x: Axis, y: Limits) -> tuple[Mark, Mark]:
@@ -180,7 +206,7 @@ def _best(found: Verdict | None) -> Mark:
 
 def _shells(basis: Basis, length: int, y: Limits) -> list[Mark]:
     """Ticks where a shell of frequencies or a degree ends. On a line nearly every p would have one."""
-    if basis.domain.dim == 1:
+    if basis.domain.dim == 1 or basis.averaged:
         return []
     modes = basis.modes(length + 1)
     ends = np.flatnonzero(np.diff(modes.degree)) + 1

@@ -15,7 +15,7 @@ from minnorm_core.drawing.text import number, p_text
 from minnorm_core.support.arrays import Array
 from minnorm_core.tables.frames import Cuboid, Region
 
-from ..compute.fits import COARSE_SIZE, Band, Fit, Sampled
+from ..compute.fits import COARSE_SIZE, Band, Fit, Sampled, Scatter
 from ..compute.follower import Snapshot
 from ..compute.results import Graph, Scene, level
 from .coast import coast
@@ -57,7 +57,9 @@ def figure(
     now: Snapshot, surface: Surface | None, extras: Extras = PLAIN, known: Backdrop | None = None
 ) -> Figure:
     scene, fit = now
-    if surface:
+    if isinstance(fit.picture, Scatter):
+        charts, surface = _against_the_table(fit.picture, scene), None
+    elif surface:
         charts = _images(now, surface, extras.band)
     else:
         charts = _graphs(scene, fit, known or backdrop(scene, extras), extras.editing)
@@ -198,6 +200,21 @@ def _images(now: Snapshot, surface: Surface, band: Band | None) -> tuple[Chart, 
     return tuple(
         replace(surface.chart(caption, picture, *over), is_minor=picture.name != "fit")
         for caption, picture in pictures.items()
+    )
+
+
+def _against_the_table(found: Scatter, scene: Scene) -> tuple[Chart, ...]:
+    """A perfect prediction lies on the diagonal."""
+    assert scene.experiment.data
+    x = Axis(scene.experiment.data.labels[1], padded(np.append(found.trained[0], found.held_out[0]), 0.1))
+    y = Axis("predicted", padded(x.limits, 0.3))
+    diagonal = marks.line("diagonal", x.limits, x.limits, "faint", width=2).as_decoration()
+    return tuple(
+        Chart((diagonal, marks.dots("fit", rows[0], rows[1], colour, label, size=5, alpha=0.5)), x, y)
+        for rows, colour, label in (
+            (found.trained, "training", "samples"),
+            (found.held_out, "fit", "held-out rows"),
+        )
     )
 
 

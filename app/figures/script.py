@@ -34,9 +34,9 @@ except (mn.InputError, mn.PrecisionError) as reason:
 '''
 
 
-def script(experiment: Experiment) -> str:
-    """Users' text enters only through `ascii`, so it is always a string literal."""
-    idle = {name for name in ("formula", "points", "r") if not experiment.uses(name)}
+def script(experiment: Experiment, more: str = "") -> str:
+    """Users' text enters only through `ascii`, so it is always a string literal. `more` is our own code."""
+    idle = {name for name in ("formula", "points", "r", "omega", "features") if not experiment.uses(name)}
     if "points" in idle or not experiment.ids:
         idle.add("ids")
     values = {name: getattr(experiment, name) for name in experiment.kinds() if name not in idle}
@@ -45,11 +45,13 @@ def script(experiment: Experiment) -> str:
     lines = [f"{name}={'math.inf' if value == math.inf else ascii(value)}" for name, value in values.items()]
     if data := experiment.data:
         lines.append(
-            f"data=mn.Dataset(mn.{data.domain!r}, {_literal(data.X)}, {_literal(data.y)}, {data.name!a})"
+            f"data=mn.Dataset(mn.{data.domain!r}, {_literal(data.X)}, {_literal(data.y)}, {data.name!a},"
+            f" level={data.level!r})"
         )
-    return TEMPLATE.format(
+    source = TEMPLATE.format(
         settings="\n".join(f"    {line}," for line in lines), length=curve_length(experiment, experiment.p)
     )
+    return f"{source}\n{more}" if more else source
 
 
 def _literal(values: Array) -> str:

@@ -16,7 +16,15 @@ QUESTIONS = {
     "Why does it happen?": {"peak": "The peak", "convergence": "Convergence"},
     "How good does it get?": {"rates": "Rates", "dimension": "Dimension", "optimal": "Near-optimal"},
 }
-VIEWS = {name: label for tabs in QUESTIONS.values() for name, label in tabs.items()}
+# These share one menu, so that they do not crowd the first screen.
+OTHER_MODELS = {
+    "samples": "More data",
+    "training": "Training time",
+    "width": "Wide networks",
+    "gaussian": "Gaussian regression",
+    "overfitting": "Benign overfitting",
+}
+VIEWS = {name: label for tabs in (*QUESTIONS.values(), OTHER_MODELS) for name, label in tabs.items()}
 MODES = {"full": "Full page", "present": "Presenter", "embed": "Embedded"}
 CONTROLS = (*Experiment.kinds(), "draws", "projection", "longitude", "latitude", "axis", "offset")
 

@@ -7,13 +7,19 @@ from minnorm_core import Dataset, read_table
 
 from ..hosting.config import ASSETS
 
-EXAMPLES = {"seattle": "Seattle temperatures, 2015", "magnetic": "Earth's magnetic field, 2025"}
+EXAMPLES = {
+    "seattle": "Seattle temperatures, 2015",
+    "magnetic": "Earth's magnetic field, 2025",
+    "digits": "Handwritten digits, odd or even",
+}
+KINDS = {"digits": "box"}  # where the reader's guess would not do
 
 
 @cache
 def example(name: str) -> Dataset:
     """Links name these, so their fits stay about zero."""
-    return replace(read_table(ASSETS / "data" / f"{name}.csv").dataset(EXAMPLES[name]), level=0)
+    table = read_table(ASSETS / "data" / f"{name}.csv", KINDS.get(name))
+    return replace(table.dataset(EXAMPLES[name]), level=0)
 
 
 def example_name(data: Dataset) -> str | None:

@@ -73,12 +73,17 @@ def library() -> Library:
     if CONFIG.lessons and not Path(CONFIG.lessons).is_dir():
         faults.append("The folder that MINNORM_LESSONS names does not exist.")
     for folder in (ASSETS / "lessons", *([Path(CONFIG.lessons)] if CONFIG.lessons else [])):
-        for path in sorted(path for path in folder.glob("*") if path.suffix.lower() == ".md"):
+        for path in sorted((path for path in folder.glob("*") if path.suffix.lower() == ".md"), key=_place):
             try:
                 lessons[re.sub(r"^\d+-", "", path.stem)] = _read(path, path.stat().st_mtime_ns)
             except (InputError, OSError) as error:
                 faults.append(str(error) if isinstance(error, InputError) else f"{path.name} cannot be read.")
     return Library(lessons, faults)
+
+
+def _place(path: Path) -> str:
+    """So that 10 comes after 9."""
+    return re.sub(r"^\d+", lambda number: number[0].zfill(9), path.name)
 
 
 def parse(source: str, name: str) -> Lesson:

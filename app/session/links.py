@@ -68,7 +68,10 @@ def _read(given: Mapping[str, str], tables: Tables) -> Restored:
     setup, problems = Setup().read(given)
     try:
         if name := given.get("data"):
-            setup = setup.changed(data=_table(name, tables.get(given.get("table", ""))))
+            data = _table(name, tables.get(given.get("table", "")))
+            setup = setup.changed(data=data)
+            if problems:  # some values, such as a high d, are allowed only with a table
+                setup, problems = setup.read(given)
     except InputError as error:
         problems.append(str(error))
     return Restored(setup, problems)

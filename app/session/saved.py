@@ -14,12 +14,13 @@ from minnorm_core.tables.frames import FRAMES, Frame
 from . import links
 from .examples import EXAMPLES, example
 from .links import PINNED, Restored
-from .setup import Setup
+from .setup import KINDS, Setup
 
 VERSION = 2
 PARTS = {"format", "version", "settings", "table", "pinned table"}
 TABLE_PARTS = {"name", "labels", "units", "level", "frame", "X", "y"}
-FIRST_NAMES = links.texts(Setup()).keys()  # every release has written these
+LATER_NAMES = {"omega", "features", "steps"}
+FIRST_NAMES = [name for name in links.texts(Setup()) if name not in LATER_NAMES]  # every release wrote these
 DAMAGED = "This is not an experiment saved by minnorm, or it is damaged."
 
 
@@ -56,7 +57,8 @@ def _read(record: dict[str, Any]) -> Restored:
     for prefix, table in written.items():
         own = {name.removeprefix(prefix): text for name, text in settings.items() if name.startswith(prefix)}
         if own and table is not None:
-            tables[prefix] = _dataset(table, Setup().read(own)[0].experiment)
+            space = {name: KINDS[name].parse(own[name]) for name in ("basis", "d") if name in own}
+            tables[prefix] = _dataset(table, Experiment().changed(**space))
             settings |= {f"{prefix}data": links.OWN_DATA, f"{prefix}table": prefix}
     setup, problems = links.restore(settings, tables)
     if problems:

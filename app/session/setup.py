@@ -26,7 +26,7 @@ class Setup:
             finite = experiment.p if experiment.p < math.inf else 0
             _limit("n", max(experiment.n, len(experiment.points)), CONFIG.max_n)
             _limit("p", finite, CONFIG.max_p)
-            _limit("d", experiment.d, CONFIG.max_d)
+            _limit("d", 1 if experiment.data else experiment.d, CONFIG.max_d)  # a table needs no quadrature
         _limit("draws", self.display.draws, CONFIG.max_draws)
 
     def value(self, name: str) -> Any:

@@ -11,11 +11,13 @@ from minnorm_core import Dataset, Domain, Experiment, InputError
 from minnorm_core.experiment import MAX_ID
 from minnorm_core.measure.norms import ErrorNorm
 
+from ..hosting.config import CONFIG
 from .display import Display
 from .setup import KINDS, Setup
 
 MAX_NOTICE = 400  # characters
 POINT_DECIMALS = 6
+LEAST_CURVE = 400  # values of p
 S_STEP = 0.25
 MAX_S = 6
 # What else a user changes by changing one setting.
@@ -64,6 +66,9 @@ class State(param.Parameterized):
     def replace_table(self, data: Dataset | None) -> None:
         before, self._before_upload = self._before_upload, {}
         self.change(data=data, **(before if self.experiment.data else {}))
+
+    def toggle_pin(self) -> None:
+        self.change(pinned=None if self.setup.pinned else self.experiment)
 
     def type(self, name: str, text: str) -> None:
         self.change(**{name: KINDS[name].parse(text)})
@@ -116,10 +121,14 @@ class State(param.Parameterized):
 
     def _changed(self, changes: Changes) -> Setup:
         old = self.experiment
+        if changes.get("data", old.data) is None and old.d > CONFIG.max_d:  # only a table may have so many
+            changes = {"d": CONFIG.max_d} | changes
         setup = self.setup.changed(**changes)
         new = setup.experiment
         if "formula" in changes and new.uses("formula"):  # refused now, the last good one stays on the plots
             ErrorNorm.shared(new.problem.basis, new.problem.target, new.q).grid_for(1)
+        if "omega" in changes and new.uses("omega"):
+            new.problem.weight.scale(new.problem.basis, LEAST_CURVE)
         if "basis" in changes or "d" in changes or "data" in changes:
             new = self._with_its_edits(new, old, chosen="sampler" in changes)
         if changes.keys() & {"basis", "d", "weight"} and "s" not in {*changes, *self.display.fixed}:
@@ -142,6 +151,6 @@ def _keeping_the_limit(new: Experiment, old: Experiment) -> Experiment:
     def has_limit(experiment: Experiment) -> bool:
         return experiment.problem.weight.has_kernel(experiment.problem.basis)
 
-    while has_limit(old) and not has_limit(new) and new.s + S_STEP <= MAX_S:
+    while new.uses("s") and has_limit(old) and not has_limit(new) and new.s + S_STEP <= MAX_S:
         new = new.changed(s=new.s + S_STEP)
     return new

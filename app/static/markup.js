@@ -66,7 +66,7 @@ function showMarkup(model, el, more = () => ({})) {
     // A new component joins the page a moment after it is drawn.
     if (wanted && focused !== before) requestAnimationFrame(() => wanted.focus({ preventScroll: true }))
     const tabs = el.querySelector("header nav")
-    if (tabs) requestAnimationFrame(() => (tabs.scrollLeft = tabs.querySelector("[aria-pressed=true]").offsetLeft - tabs.clientWidth / 2))
+    if (tabs) requestAnimationFrame(() => (tabs.scrollLeft = tabs.querySelector("[aria-pressed=true], .current").offsetLeft - tabs.clientWidth / 2))
   }
   model.on("html", draw)
   draw()

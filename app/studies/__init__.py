@@ -1,4 +1,4 @@
-"""One module for each tab of `session.display.QUESTIONS`: its settings, computation, figures and words."""
+"""One module for each tab of `session.display.VIEWS`: its settings, computation, figures and words."""
 
 from importlib import import_module
 

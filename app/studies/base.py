@@ -1,6 +1,6 @@
 """What a study tab is made of."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,21 @@ PAPER = frozendict(
     (name, getattr(Experiment(), name))
     for name in ("basis", "d", "weight", "target", "sampler", "p", "s", "seed", "noise", "ridge", "q", "data")
 )
+# What a study that brings its own model has no use for.
+OWN_MODEL = (
+    "p",
+    "s",
+    "basis",
+    "d",
+    "features",
+    "weight",
+    "omega",
+    "target",
+    "formula",
+    "sampler",
+    "ridge",
+    "q",
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +43,8 @@ class Part:
     draw: Callable[[Any, Experiment], Figure]
     applies: Callable[[Experiment], bool] = lambda experiment: True
     tap: Callable[[float], Changes] = lambda y: {}  # what a click at this height sets, besides p
+    pins: tuple[str, ...] = ()  # the marks that Pin keeps
+    across: str = "p"  # the setting that a click sets from its x
 
 
 @dataclass(frozen=True)
@@ -38,6 +55,8 @@ class Study:
     chooses: tuple[str, ...] = ()  # settings whose controls have no effect here
     needs: tuple[str, ...] = ()  # settings whose controls are offered here, whatever the experiment
     opening: Callable[[Experiment], dict[str, Any]] = lambda experiment: {}  # see State.show
+    play: Callable[[Experiment], Sequence[Changes]] | None = None  # the frames of its Play button
+    script: str = ""  # what it adds to the exported script; {draws} is their number
 
 
 def alone(call: Call) -> Together:
@@ -61,3 +80,8 @@ def target_within(
     if experiment.data or experiment.target != PAPER["target"] or is_covered(experiment):
         return {}
     return next((dict(choice) for choice in choices if is_covered(experiment.changed(**choice))), {})
+
+
+def if_untouched(**changes: Any) -> Callable[[Experiment], dict[str, Any]]:
+    """An opening for a study that shows nothing on the page's first settings."""
+    return lambda e: changes if e.changed(seed=PAPER["seed"]) == Experiment() else {}

@@ -31,13 +31,15 @@ def convergence_figure(found: tuple[Convergence], experiment: Experiment) -> Fig
     except InputError as error:
         reason = str(error).partition(": ")[2].partition(". ")[0]
         sentences = [
-            f"The theorem promises no limit, as there is no kernel: {reason}.",
+            f"The theorem promises no limit, without a kernel: {reason}.",
             _course("The step", result.p[past], result.step[past]),
             _course("The largest $K_p(x,x)$", result.p[past], result.diagonal[past]),
         ]
     else:
         sentences = [_course("The distance", result.p[past], result.distance[past])]
-        if not np.isnan(result.bound[-1]):
+        if not problem.basis.orthonormal:
+            sentences.append("The paper's bound does not apply: here $K_p$ is a mean over random features.")
+        elif not np.isnan(result.bound[-1]):
             sentences.append(f"At $p$ = {result.p[-1]} its bound is {number(result.bound[-1])}.")
     return replace(result.figure(), note=" ".join(sentences))
 

@@ -46,7 +46,17 @@ class Statistics:
     high: dict[Order, Array]
 
 
-@depends_on(*(name for name in POINTS if name != "seed"), *TARGET, "noise", "ids", "weight", "ridge", "q")
+@depends_on(
+    *(name for name in POINTS if name != "seed"),
+    *TARGET,
+    "noise",
+    "ids",
+    "features",
+    "weight",
+    "omega",
+    "ridge",
+    "q",
+)
 def one_draw(experiment: Experiment, orders: tuple[Order, ...], length: int, seed: int) -> Draw:
     problem = experiment.problem
     found = problem.errors(results.weights(experiment, orders), length, seed, extended=True)
@@ -169,7 +179,11 @@ STUDY = Study(
     " put the mean far above the median.",
     (
         Part(ensemble_plan, ensemble_figure),
-        Part(two_fits_plan, two_fits_figure, lambda e: has_target(e) and e.problem.basis.domain.dim == 1),
+        Part(
+            two_fits_plan,
+            two_fits_figure,
+            lambda e: has_target(e) and e.uses("s") and e.problem.basis.domain.dim == 1,
+        ),
     ),
     presets={
         "Figure 1": PAPER | {"n": 35, "draws": 100},

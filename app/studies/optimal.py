@@ -16,7 +16,7 @@ from ..compute.results import curve_length
 from .base import Part, Study, alone, target_within
 
 
-@depends_on(*POINTS, *TARGET, *NORM)
+@depends_on(*POINTS, "features", *TARGET, *NORM)
 def near_optimal(experiment: Experiment) -> NearOptimal:
     return studies.near_optimal(experiment.problem, experiment.seed, curve_length(experiment))
 
@@ -32,6 +32,8 @@ def figure(found: tuple[NearOptimal], experiment: Experiment) -> Figure:
     ]
     if np.isnan(result.corrected).all():
         sentences = ["No interpolant of these samples is found, so the theorem has nothing to show."]
+    elif not problem.basis.orthonormal:
+        sentences.append("The theorem does not apply: these functions are not orthonormal.")
     elif not problem.weight.has_kernel(problem.basis):
         sentences.append("The theorem does not apply: this weight has no kernel.")
     elif not (is_finite := has_finite_norm(problem)):

@@ -33,9 +33,12 @@ def plan(setup: Setup) -> Series:
     if experiment.uses("points"):
         raise InputError("A rate needs ever more samples. Choose a sampler in place of the edited points.")
     if not problem.weight.has_kernel(problem.basis):
-        raise InputError(
-            f"There is no plateau to measure, since s = {experiment.s:g} gives no kernel here. Raise s."
+        why = (
+            f"s = {experiment.s:g} gives no kernel here. Raise s"
+            if experiment.uses("s")
+            else "no kernel is known"
         )
+        raise InputError(f"There is no plateau to measure, since {why}.")
     most = min(CONFIG.max_n, 400 if problem.basis.domain.dim <= 2 else 200)
     if experiment.data:
         most = min(most, len(experiment.data.y) // 2)  # the other half gives the error

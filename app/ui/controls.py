@@ -1,7 +1,7 @@
 """The sidebar: one control for each field, kept in step with the state."""
 
 import math
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import panel as pn
@@ -56,7 +56,8 @@ class Controls(pn.viewable.Viewer):
         setup = self._state.setup
         tab = study(setup.display.view)
         # A setting that is at work is never out of sight.
-        is_forced = any(setup.value(name) != getattr(DEFAULT, name) for name in FOLDED)
+        usual = _usual_for(setup.experiment.basis)
+        is_forced = any(setup.value(name) != getattr(usual, name) for name in FOLDED)
         self._wants_more |= is_forced
         shown = [name for name in FIELDS if fields.is_shown(name, setup, tab)]
         self._is_syncing = True
@@ -142,6 +143,11 @@ class Controls(pn.viewable.Viewer):
             case "fold":
                 self._wants_more = not self._wants_more
                 self._sync()
+
+
+@cache
+def _usual_for(basis: str) -> Experiment:
+    return DEFAULT.changed(basis=basis)
 
 
 def _for_slider(name: str, field: Field, setup: Setup, reason: str) -> dict[str, Any]:

@@ -104,7 +104,7 @@ class DataDrawer:
             return
         self._upload = upload
         self._message = "Reading and tuning…"
-        given = upload, self._state.experiment.changed(data=None), self._state.display.fixed
+        given = upload, self._state.experiment, self._state.display.fixed
         self._reader.request(Together((Call(uploads.read, given, shared=False),)))
 
     def _got(self, plan: Plan, status: Status) -> None:

@@ -1,11 +1,13 @@
 """What each control is called, what it explains, and when it applies."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from minnorm_core import Experiment, catalog
 from minnorm_core.domains import Sphere
+from minnorm_core.experiment import MAX_STEPS
 
 from ..hosting.config import CONFIG
 from ..session.display import PROJECTIONS
@@ -72,7 +74,11 @@ def _globe(setup: Setup) -> bool:
 
 
 def _sliced(setup: Setup) -> bool:
-    return setup.display.view == "explore" and setup.experiment.problem.basis.domain.dim > 2
+    return (
+        setup.display.view == "explore"
+        and _synthetic(setup)
+        and setup.experiment.problem.basis.domain.dim > 2
+    )
 
 
 MAIN = {
@@ -94,7 +100,7 @@ MAIN = {
         "Smoothness $s$",
         "How dearly the norm charges for fast oscillation. At 0, every frequency costs the same.",
         _even(0, 6, 0.25),
-        idle=_unless_used("s", "The NTK's weights are fixed. Choose the Sobolev weight to vary $s$."),
+        idle=_unless_used("s", "This weight has no $s$. Choose a Sobolev weight, or a basis that has one."),
     ),
     "seed": Field(
         "Sampling seed",
@@ -108,6 +114,12 @@ MAIN = {
         lambda e: {"low": 1, "high": CONFIG.max_draws, "step": 1, "pivot": -20},
         lambda setup: False,
     ),
+    "steps": Field(
+        "Steps $t$",
+        "How long gradient descent has run. It starts from the zero function.",
+        lambda e: {"low": 0, "high": MAX_STEPS, "decades": math.log10(MAX_STEPS)},
+        lambda setup: False,
+    ),
     "basis": Field(
         "Basis", "The functions that fits are built from, and the domain they live on.", options=_bases
     ),
@@ -118,11 +130,11 @@ MAIN = {
         _dimensions,
         lambda setup: _synthetic(setup) and len(catalog.BASES[setup.experiment.basis].dimensions) > 1,
     ),
-    "weight": Field(
-        "Weight",
-        "The price of each basis function in the norm.",
-        shown=lambda setup: len(setup.experiment.options("weight")) > 1,
-        options=_entries("weight"),
+    "features": Field(
+        "Features' draw",
+        "The seed of the random features. The samples stay as they are.",
+        _even(0, 200, 1),
+        lambda setup: setup.experiment.uses("features"),
     ),
 }
 VIEWING = {
@@ -164,6 +176,18 @@ DATA = {
     ),
 }
 FOLDED = {
+    "weight": Field(
+        "Weight",
+        "The price of each basis function in the norm.",
+        shown=lambda setup: len(setup.experiment.options("weight")) > 1,
+        options=_entries("weight"),
+    ),
+    "omega": Field(
+        "Weight formula",
+        "Such as 1 + k^4 or exp(k/5). k is the degree of a basis function, l its eigenvalue, and j its"
+        " place.",
+        shown=lambda setup: setup.experiment.uses("omega"),
+    ),
     "sampler": Field(
         "Sampler", "How the sample points are placed.", shown=_synthetic, options=_entries("sampler")
     ),

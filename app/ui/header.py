@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import Protocol
 
-from ..markup import Markup, button, html
-from ..session.display import QUESTIONS, VIEWS
+from ..markup import Markup, button, html, menu
+from ..session.display import OTHER_MODELS, QUESTIONS, VIEWS
 from ..session.state import State
 from ..studies import study
 from .components import Html, Message, Sheet, box
@@ -84,8 +84,8 @@ class Header:
     def _pressed(self, message: Message) -> None:
         state, name = self._page.state, message.name
         match message.action:
-            case "view" if name in VIEWS:
-                open_tab(state, name)
+            case "view" if (view := name or message.value) in VIEWS:
+                open_tab(state, view)
             case "drawer" if name in DRAWERS:
                 self._show("" if name == self._open else name)
             case "theme":
@@ -103,6 +103,9 @@ def _bar(view: str, mode: str, theme: str, drawer: str, dismissed: str) -> Marku
         t"{[button(label, f'view {name}', pressed=name == view) for name, label in tabs.items()]}</div>"
         for question, tabs in QUESTIONS.items()
     ]
+    choices = OTHER_MODELS if view in OTHER_MODELS else {view: "More studies"} | OTHER_MODELS
+    others = menu(html(t"<small>What else?</small>"), "view", choices, view, name="More studies")
+    groups.append(t'<div class="{"current" if view in OTHER_MODELS else "others"}">{others}</div>')
     drawers = [
         button(kind.title, f"drawer {name}", pressed=name == drawer, focus=name if name == dismissed else "")
         for name, kind in DRAWERS.items()

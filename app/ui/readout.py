@@ -29,7 +29,7 @@ MEANINGS = {
 }
 HELD_OUT = "How far the fit misses the rows that it was not trained on."
 LEFT_OUT = "How far the fit misses each training row when it is made without that row."
-ESTIMATED = " Beyond two dimensions it is estimated from scattered points."
+ESTIMATED = " Here it is estimated from a fixed set of points."
 
 
 class Regime(NamedTuple):
@@ -107,7 +107,8 @@ def _errors(now: Snapshot) -> list[Markup]:
     experiment = now.scene.experiment
     label = "test error"
     meaning = HELD_OUT if experiment.data else MEANINGS["test error"]
-    if experiment.problem.basis.domain.dim > 2 and not experiment.data:
+    basis = experiment.problem.basis
+    if basis.domain.dim > (2 if basis.is_smooth else 1) and not experiment.data:
         label = "test error (estimate)"
         meaning = meaning + ESTIMATED
     training = _tile("training error", MEANINGS["training error"], number(now.fit.training_error))

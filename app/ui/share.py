@@ -64,7 +64,9 @@ class ShareDrawer:
             case "save":
                 self._page.download("minnorm-experiment.json", saved.save, self._state.setup)
             case "script":
-                self._page.download("minnorm_experiment.py", script, self._state.experiment)
+                tab = study(self._state.display.view)
+                more = tab.script.format(draws=self._state.display.draws) if tab else ""
+                self._page.download("minnorm_experiment.py", script, self._state.experiment, more)
             case "open":
                 self._opening.cancel()
                 self._opening.request(

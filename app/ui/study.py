@@ -1,6 +1,7 @@
 """The view of one study: its claim, its progress and its figures."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,8 @@ from minnorm_core import InputError
 
 from ..compute.plans import Plan, Status
 from ..compute.stream import Stream, explanation
+from ..figures.error import pin_label
+from ..figures.pinned import with_pinned
 from ..markup import Markup, button, html, rich
 from ..session.setup import Setup
 from ..studies.base import Part, Study
@@ -17,6 +20,8 @@ from .card import Card
 from .components import Html, Message, box, fill
 from .gestures import Pointer, set_p
 from .page import Page, View
+from .player import Player
+from .tools import pin_button
 
 PLACES = "first", "second", "third", "fourth"
 SHOWN_FROM = 10  # seconds left
@@ -31,6 +36,9 @@ class PartView:
         self.card = Card(page, place, self._tapped)
         self.stream = Stream(page.visitor, self._got)
         self.status = Status()
+        self._pin = Stream(page.visitor, self._got_pin)
+        self._pin_plan: Plan | None = None
+        self._pinned: Any = None  # its result
         self._page = page
         self._state = page.state
         self._on_progress = on_progress
@@ -52,7 +60,32 @@ class PartView:
                 self.status = Status()
             if start:
                 self.stream.request(plan)
+                self._ask_for_pin()
         self._draw()
+
+    def stop(self) -> None:
+        self.stream.cancel()
+        self._pin.cancel()
+
+    def _ask_for_pin(self) -> None:
+        setup = self._state.setup
+        plan = None
+        if setup.pinned and self.part.pins and self.part.applies(setup.pinned):
+            with suppress(InputError):  # this study has nothing to show of it
+                plan = self.part.plan(replace(setup, experiment=setup.pinned))
+        if plan != self._pin_plan:
+            self._pin.cancel()
+            self._pin_plan = plan
+            self._pinned = None
+            self._news += 1
+        if plan:
+            self._pin.request(plan)
+
+    def _got_pin(self, plan: Plan, status: Status) -> None:
+        if status.result is not None:
+            self._pinned = status.result
+            self._news += 1
+            self._draw()
 
     def is_at(self, setup: Setup) -> bool:
         """Whether it is these settings that it computes."""
@@ -62,7 +95,7 @@ class PartView:
             return self._plan is None
 
     def cancel(self) -> None:
-        self.stream.cancel()
+        self.stop()
         self.card.wait(False)
         if self.status.result is None and not self.status.failure:
             self._drawn = None
@@ -94,6 +127,9 @@ class PartView:
     def _show(self, result: Any) -> None:
         try:
             figure = self.part.draw(result, self._state.experiment)
+            if self._pinned is not None and (pinned := self._state.setup.pinned):
+                label = "before" if self._page.only else pin_label(pinned, self._state.experiment)
+                figure = with_pinned(figure, self.part.draw(self._pinned, pinned), self.part.pins, label)
         except Exception as error:
             self.card.fail(explanation(error))
             return
@@ -101,7 +137,11 @@ class PartView:
         self.card.show(replace(figure, note="") if self._page.only else figure)
 
     def _tapped(self, tap: Message) -> None:
-        set_p(self._state, tap, **self.part.tap(Pointer(*tap.numbers).y))
+        x, y, *_ = Pointer(*tap.numbers)
+        if self.part.across == "p":
+            set_p(self._state, tap, **self.part.tap(y))
+        else:
+            self._state.change(**{self.part.across: round(x)})
 
 
 class StudyView(View):
@@ -116,6 +156,7 @@ class StudyView(View):
         ]
         self._shown: list[PartView] = []
         self._is_cancelled = False
+        self._player = Player(page, self._describe)
         self._claim = Html(css_classes=["strip"])
         self._claim.listen(self._pressed)
         self._grid = box("figures")
@@ -136,7 +177,7 @@ class StudyView(View):
         self._is_cancelled = self._is_cancelled and all(each.is_at(setup) for each in self._shown)
         for each in self._parts:
             if each not in self._shown:
-                each.stream.cancel()
+                each.stop()
                 continue
             each.refresh(start=not self._is_cancelled)
             if self._is_cancelled:
@@ -145,11 +186,16 @@ class StudyView(View):
 
     def pause(self) -> None:
         """The parts that are done stay in the cache, so coming back goes on from there."""
+        self._player.stop()
         for each in self._parts:
-            each.stream.cancel()
+            each.stop()
 
     def _describe(self) -> None:
         presets = [button(name, f"preset {name}") for name in self._study.presets]
+        if self._study.play:
+            presets.append(self._player.button("Let it run"))
+        if any(part.pins for part in self._study.parts):
+            presets.append(pin_button(self._page.state.setup))
         self._claim.html = html(
             t'<div class="bar claim"><p>{rich(self._study.claim)}</p>'
             t"<div><span>{presets}</span><span>{self._progress()}</span></div></div>"
@@ -176,6 +222,10 @@ class StudyView(View):
         match message.action:
             case "preset":
                 self._page.state.change(**self._study.presets[message.name])
+            case "play" if self._study.play:
+                self._player.toggle(self._study.play(self._page.state.experiment))
+            case "pin":
+                self._page.state.toggle_pin()
             case "agree":
                 for each in self._shown:
                     each.stream.agree()

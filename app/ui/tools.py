@@ -1,22 +1,30 @@
 """The bar under the readout: the problem as a formula, and the buttons that act on it."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from string.templatelib import Template
-from typing import Any
 
 import numpy as np
 import panel as pn
 
 from ..hosting.config import CONFIG
 from ..markup import Markup, button, html
+from ..session.setup import Setup
 from .components import Html, Message
 from .page import Page
+from .player import Player
 from .tuner import Tuner
 
-STEP_MS = 160
 STEPS = 60
 UNDO = Markup('<button type="button" data-undo title="Ctrl-Z, or the browser’s Back">Undo</button>')
+
+
+def pin_button(setup: Setup) -> Markup:
+    return button(
+        "Pin",
+        "pin",
+        pressed=bool(setup.pinned),
+        hint="Keep this result on the plots, to compare with the next",
+    )
 
 
 class Tools(pn.viewable.Viewer):
@@ -27,7 +35,7 @@ class Tools(pn.viewable.Viewer):
         self._tuner = tuner
         self._on_editing = on_editing
         self._wants_editing = False
-        self._timer: Any = None
+        self._player = Player(page, self.refresh)
         self._formula = self._buttons = Markup()
         self._bar = Html(css_classes=["tools"])
         self._bar.listen(self._pressed)
@@ -41,13 +49,8 @@ class Tools(pn.viewable.Viewer):
 
     def refresh(self) -> None:
         setup = self._state.setup
-        play = button("Stop" if self._timer else "▶ Play", "play", hint="Sweep p through the peak")
-        pin = button(
-            "Pin",
-            "pin",
-            pressed=bool(setup.pinned),
-            hint="Keep this result on the plots, to compare with the next",
-        )
+        play = self._player.button("Sweep p through the peak")
+        pin = pin_button(setup)
         edit = button(
             "Edit samples", "edit", pressed=self.editing, hint="Add, drag and delete samples on the plot"
         )
@@ -68,10 +71,7 @@ class Tools(pn.viewable.Viewer):
         self.stop()
 
     def stop(self) -> None:
-        if self._timer:
-            self._timer.stop()
-            self._timer = None
-            self.refresh()
+        self._player.stop()
 
     def _for_a_table(self) -> Template:
         """A band needs a fit with no ridge."""
@@ -106,12 +106,10 @@ class Tools(pn.viewable.Viewer):
     def _pressed(self, message: Message) -> None:
         state = self._state
         match message.action:
-            case "play" if self._timer:
-                self.stop()
             case "play":
-                self._play()
+                self._player.toggle({"p": p} for p in _sweep(state.experiment.problem.n))
             case "pin":
-                state.change(pinned=None if state.setup.pinned else state.experiment)
+                state.toggle_pin()
             case "band":
                 state.change(band="off" if state.display.band == "on" else "on")
             case "tune" if state.experiment.data:
@@ -124,21 +122,6 @@ class Tools(pn.viewable.Viewer):
                 self._wants_editing = not self._wants_editing
                 self._on_editing()
         self.refresh()
-
-    def _play(self) -> None:
-        values = _sweep(self._state.experiment.problem.n)
-        last = self._state.experiment.p
-
-        def step() -> None:
-            nonlocal last
-            p = next(values, None) if self._timer else None
-            if p is None or self._state.experiment.p != last:  # finished, or the user has taken over
-                self.stop()
-            else:
-                last = p
-                self._state.change(p=p)
-
-        self._timer = pn.state.add_periodic_callback(partial(self._page.visitor.later, step), STEP_MS)
 
 
 def _sweep(n: int) -> Iterator[int]:

@@ -43,6 +43,7 @@ class Basis(ABC):
 
     bound: ClassVar[float] = math.inf  # on |φ_k(x)|, for all k and x
     orthonormal: ClassVar[bool] = False  # in L²(μ); if so, some integrals are spared
+    averaged: ClassVar[bool] = False  # whether K_p is the mean of φ_k ⊗ φ_k, and not their sum
 
     @property
     @abstractmethod
@@ -54,6 +55,24 @@ class Basis(ABC):
     @abstractmethod
     def values(self, X: Array, p: int) -> Array:
         """φ_k(x_j), shape (n, p), for X of shape (n, d)."""
+
+    @property
+    def size(self) -> float:
+        """How many functions there are."""
+        return math.inf
+
+    @property
+    def is_smooth(self) -> bool:
+        """If not, functions that are dependent at some points are exactly so, and never almost."""
+        return True
+
+    def corners(self, p: int) -> Array:
+        """On a line, the points (m, 1) at which one of the first p functions has a kink or a jump."""
+        return np.empty((0, self.domain.d))
+
+    def reseeded(self, seed: int) -> Basis:
+        """Another draw of it, if it is random."""
+        return self
 
     def evaluate(self, coefficients: Array, X: Array) -> Array:
         """Σ c_k φ_k(x) for each row c of `coefficients`, shape (rows, len(X))."""

@@ -59,7 +59,8 @@ class Samples:
         root = np.sqrt(self.counts)
         A = A if self.consistent else root[:, None] * A
         system = Echelon.of(A, root * self.y, pivots)
-        if pivots is None and system.unique_until < min(n, p) and self._are_nearly_degenerate(basis, p):
+        is_doubtful = pivots is None and basis.is_smooth and system.unique_until < min(n, p)
+        if is_doubtful and self._are_nearly_degenerate(basis, p):
             return self._undecided(basis, A, root)
         return system
 
@@ -84,7 +85,7 @@ class Samples:
         """
         if basis.domain.separation_radius(self.X) < CLOSE_PAIR:
             return True
-        return has_near_dependence(basis.values(self.X, max(p, LOOKAHEAD)))
+        return has_near_dependence(basis.values(self.X, int(min(max(p, LOOKAHEAD), basis.size))))
 
 
 def require_basis(basis: object) -> Basis:

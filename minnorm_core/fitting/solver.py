@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -89,9 +89,12 @@ def sweep(
     design = Design.for_sweep(basis, X, y, p_max)
     ridge = checked_ridge(weight, ridge)
     scale = weight.scale(basis, design.p)
-    blocks = itertools.chain(design.unweighted_blocks(ridge, scale), design.weighted_blocks(scale, ridge))
+    blocks = itertools.chain(design.unweighted_blocks(ridge, scale), design.weighted_blocks(weight, ridge))
     solved = iter(one_thread(lambda: next(blocks, None)), None)
-    return (f for block in solved for f in design.interpolants(block, scale, ridge))
+    fits = (f for block in solved for f in design.interpolants(block, scale, ridge))
+    if weight.is_averaging(basis):
+        return (f and replace(f, norm=f.norm * math.sqrt(f.p / design.p)) for f in fits)
+    return fits
 
 
 @one_thread
@@ -109,6 +112,7 @@ def sampling_number(basis: Basis, X: ArrayLike, p_max: int = MAX_SWEEP) -> int:
         raise InputError(blind.reason)
     n = len(samples.X)
     p = 0
+    p_max = int(min(p_max, basis.size))
     pivots = basis.independent_modes(samples.X)
     while pivots is None or len(pivots) < n:
         if p >= p_max:
@@ -150,8 +154,10 @@ class Design:
         """The first fits, which are plain least squares whatever the weight."""
         return [] if ridge else [linalg.least_squares_path(self.system, scale)]
 
-    def weighted_blocks(self, scale: Array, ridge: float) -> Iterator[linalg.Solutions]:
-        return linalg.minimum_norm_path(self.system, scale, ridge)
+    def weighted_blocks(self, weight: Weight, ridge: float) -> Iterator[linalg.Solutions]:
+        if ridge and weight.is_averaging(self.basis):
+            return linalg.averaged_path(self.system, ridge)
+        return linalg.minimum_norm_path(self.system, weight.scale(self.basis, self.p), ridge)
 
     def uncertainty(self, block: linalg.Solutions) -> Array:
         """The largest rounding error in each fit's values; infinite where it is over 1% of the fit."""

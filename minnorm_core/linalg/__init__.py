@@ -1,5 +1,6 @@
 """The QR path, written once for every basis. Nothing here knows about points or functions."""
 
+from .averaged import averaged_path
 from .echelon import Echelon
 from .graded import GradedQR
 from .solutions import Solutions, least_squares_path, merged, minimum_norm_path, solution_map, solve
@@ -8,6 +9,7 @@ __all__ = [
     "Echelon",
     "GradedQR",
     "Solutions",
+    "averaged_path",
     "least_squares_path",
     "merged",
     "minimum_norm_path",

@@ -133,7 +133,7 @@ def errors(
     split = sum(len(block.p) for block in shared)
     table = np.empty((len(weights), design.p))
     for row, weight in enumerate(weights):
-        own = design.weighted_blocks(weight.scale(design.basis, design.p), ridge)
+        own = design.weighted_blocks(weight, ridge)
         if row:
             table[row, split:] = measure(own)
         else:

@@ -20,6 +20,7 @@ from ..fitting.interpolant import TOLERANCE
 from ..fitting.limit import best_system
 from ..fitting.samples import AGREEMENT, Samples
 from ..fitting.solver import MAX_P, Design, checked_ridge
+from ..linalg.averaged import roots
 from ..linalg.growing import steps_back
 from ..linalg.probing import ROUNDING, squares
 from ..linalg.solutions import factored, runs
@@ -87,11 +88,11 @@ def leave_one_out_path(
     rows = Rows.of(basis, X, y)
     ridge = checked_ridge(weight, ridge)
     design = Design.for_sweep(basis, X, y, p_max)
-    scale = weight.scale(basis, design.p)
-    rotated = _Rotated(design, scale, ridge)
+    kind = _Averaged if ridge and weight.is_averaging(basis) else _Rotated
+    rotated = kind(design, weight.scale(basis, design.p), ridge)
     times_y, diagonal = map(np.vstack, zip(*rotated.inverses(), strict=True))
     parts = []
-    for block in chain(design.unweighted_blocks(ridge), design.weighted_blocks(scale, ridge)):
+    for block in chain(design.unweighted_blocks(ridge), design.weighted_blocks(weight, ridge)):
         own = slice(block.p.start - 1, block.p.stop - 1)
         residuals = rows.residuals(rotated.left_out(block, Inverse(times_y[own], diagonal[own])))
         parts.append(np.where(np.isfinite(design.uncertainty(block))[:, None], residuals, np.nan))
@@ -188,6 +189,22 @@ class _Rotated:
 
     def _rank(self, p: int) -> int:
         return len(self._system.pivots) if self._ridge else self._system.rank(p)
+
+
+class _Averaged(_Rotated):
+    """The same for every p, where the ridge grows like p."""
+
+    def inverses(self) -> Iterator[Inverse]:
+        for p, root in enumerate(roots(self._system, self._ridge), start=1):
+            t = (
+                blas.dtrsm(math.sqrt(p), root, self._rows[: len(root)], trans_a=1)
+                if len(root)
+                else self._rows[:0]
+            )
+            yield Inverse.of(t, self._y)
+
+    def _rank(self, p: int) -> int:
+        return self._system.rank(p)
 
 
 def _at_infinity(basis: Basis, weight: Weight, samples: Samples, ridge: float) -> LeftOut:

@@ -8,7 +8,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..bases import Basis
+from ..bases import Basis, Coordinates
+from ..domains import Gaussian
 from ..domains.grid import Grid, round_up
 from ..fitting.interpolant import TOLERANCE, Interpolant
 from ..formula import Formula
@@ -26,6 +27,8 @@ NEGLIGIBLE = 1e-8  # rounding below this share of the target is reported rather 
 FAINT = 1e-4  # an error this far below its fit is lost in single precision
 SUSPECTS = 48  # nodes that stand in for the grid once the fits hardly change
 CLOSER_LOOKS = 8  # nodes round which a kernel interpolant's error is examined
+BESIDE = 1e-11  # a corner
+MONTE_CARLO = 2**14  # points of a Gaussian, or fewer in many dimensions
 BATCH = 2**16  # grid values at a time
 
 
@@ -61,13 +64,16 @@ class ErrorNorm:
         self.target = target
         self.q = real_number(q, "q", 1)
         self._dim = basis.domain.dim
-        self.estimated = self._dim > 2
+        # On a surface, kinks and jumps can enclose cells that no node meets.
+        self.estimated = self._dim > (2 if basis.is_smooth else 1)
 
     @classmethod
     def shared(cls, basis: Basis, target: Function, q: float) -> ErrorNorm:
         """One that keeps its rules between calls, if the target is known never to change."""
         if isinstance(target, HeldOut):
             return _HeldOutNorm(basis, target, q)
+        if isinstance(basis.domain, Gaussian):
+            return _on_gaussian(basis, target, q)
         if is_fixed(target) and isinstance(basis, Hashable):
             return _remembered(basis, target, real_number(q, "q", 1))
         return cls(basis, target, q)
@@ -96,12 +102,22 @@ class ErrorNorm:
         error = np.maximum(self.reduce(errors[None], np.append(rule.weights, rule.extra_weights)), closer)
         return float(self._withhold(error, np.array([f.uncertainty]))[0])
 
-    def of_series(self, c: Array, uncertainty: Array) -> Array:
-        """E_q for rows of coefficients with consecutive p, the last filling its row."""
+    def of_constant(self, value: float) -> float:
+        """The error of predicting this everywhere."""
+        rule = self.rule(self._size(0))
+        errors = np.append(rule.values, rule.extra_values) - value
+        return float(self.reduce(errors[None], np.append(rule.weights, rule.extra_weights))[0])
+
+    def of_series(self, c: Array, uncertainty: Array, same_p: bool = False) -> Array:
+        """E_q for rows of coefficients with consecutive p, or all with the same. The last fills its row."""
         errors = np.full(len(c), np.nan)
         known = np.isfinite(uncertainty)
         if known.any():
-            p = np.flatnonzero(known) + 1 + c.shape[1] - len(c)
+            p = (
+                np.full(known.sum(), c.shape[1])
+                if same_p
+                else np.flatnonzero(known) + 1 + c.shape[1] - len(c)
+            )
             measure = self._largest if self.q == math.inf else self._integral
             errors[known] = measure(c if known.all() else c[known, : p[-1]], p)
         return self._withhold(errors, uncertainty)
@@ -140,7 +156,7 @@ class ErrorNorm:
         return max(climbers.climb(error_at, domain.confine, rounds=6).heights.max(), error_at(f.X).max())
 
     def _size(self, degree: float) -> int:
-        if self.estimated:
+        if self._dim > 2:
             return 0
         finer = 4 / 3 if self.q < 2 else 1  # |error|^q has a kink at each zero
         return round_up(finer * max(NODES_PER_WAVE * degree, LEAST_SIZE[self._dim]), 1)
@@ -175,7 +191,7 @@ class ErrorNorm:
 
     def _largest(self, c: Array, p: Indices) -> Array:
         if all(rule.grid.axes for _, rule in self._by_grid(p)):
-            return self._largest_on_grids(c, p)
+            return np.maximum(self._largest_on_grids(c, p), self._at_corners(c))
         rule = self.rule(self._size(self.basis.modes(p[-1]).degree[-1]))
         points = np.vstack([rule.grid.points, rule.extra])
         worst = []
@@ -187,6 +203,14 @@ class ErrorNorm:
             done += len(on_grid)
         step = spacing(self.basis.domain, rule.grid)
         return search.largest_errors(self.basis, self.target, c, p, points[np.vstack(worst)], step)
+
+    def _at_corners(self, c: Array) -> Array | float:
+        """The largest error on either side of the kinks and jumps of the basis."""
+        corners = np.unique(self.basis.corners(c.shape[1]), axis=0)
+        if not len(corners):
+            return 0.0
+        sides = self.basis.domain.confine(np.vstack([corners - BESIDE, corners + BESIDE]))
+        return np.abs(self.basis.evaluate(c, sides) - call(self.target, sides)).max(axis=1)
 
     def _largest_on_grids(self, c: Array, p: Indices, precision: type[np.floating] = np.float32) -> Array:
         """Find the worst node in single precision, which is twice as fast; measure round it in double."""
@@ -271,6 +295,13 @@ class HeldOut:
 class _HeldOutNorm(ErrorNorm):
     target: HeldOut
 
+    def __init__(self, basis: Basis, target: HeldOut, q: float, estimated: bool = False) -> None:
+        super().__init__(basis, target, q)
+        self.estimated = estimated
+
+    def of_constant(self, value: float) -> float:
+        return float(self.reduce((self.target.y - value)[None], self._shares)[0])
+
     def of(self, f: Interpolant) -> float:
         error = self.reduce((f(self.target.X) - self.target.y)[None], self._shares)
         return float(self._withhold(error, np.array([f.uncertainty]))[0])
@@ -292,6 +323,39 @@ class _HeldOutNorm(ErrorNorm):
     @cached_property
     def _magnitude(self) -> float:
         return float(np.abs(self.target.y).max())
+
+
+class _LinearNorm(_HeldOutNorm):
+    """For a target β·x and a linear fit, the error is normal with deviation ‖c − β‖. Its rows hold β."""
+
+    def of(self, f: Interpolant) -> float:
+        return ErrorNorm.of(self, f)
+
+    def _integral(self, c: Array, p: Indices) -> Array:
+        beta = self.target.y
+        missed = beta[c.shape[1] :]
+        return normal_size(self.q) * np.sqrt(squares(c - beta[: c.shape[1]]) + missed @ missed)
+
+
+def normal_size(q: float) -> float:
+    """(E|Z|^q)^(1/q) for a standard normal Z."""
+    return math.sqrt(2) * math.exp((math.lgamma((q + 1) / 2) - math.lgamma(0.5)) / q)
+
+
+def _on_gaussian(basis: Basis, target: Function, q: float) -> ErrorNorm:
+    if q == math.inf:
+        raise InputError("On a Gaussian the largest error is unbounded. Give a finite q, such as 2.")
+    domain = basis.domain
+    if isinstance(basis, Coordinates):
+        axes = (
+            np.eye(part.stop - part.start, domain.d, part.start) for part in chunks(domain.d, domain.d, 2**22)
+        )
+        beta = np.concatenate([call(target, each) for each in axes])
+        Z = domain.spread(16)
+        if np.allclose(call(target, Z), Z @ beta, rtol=0, atol=1e-12 * np.linalg.norm(beta)):
+            return _LinearNorm(basis, HeldOut(np.empty((0, domain.d)), beta), q)
+    Z = domain.spread(min(MONTE_CARLO, 2**24 // domain.d))
+    return _HeldOutNorm(basis, HeldOut(Z, call(target, Z)), q, estimated=True)
 
 
 _remembered = lru_cache(maxsize=8)(ErrorNorm)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..domains import Gaussian
 from ..fitting.interpolant import Interpolant
 from ..fitting.limit import kernel_fit
 from ..fitting.samples import Samples
@@ -58,7 +59,8 @@ class Plateau:
 
     def _secure(self, norm: ErrorNorm) -> None:
         X = self._samples.X
-        rule = None if self._closed_form else norm.rule_for_gaps(len(X))
+        has_rule = not (self._closed_form or isinstance(self._basis.domain, Gaussian))
+        rule = norm.rule_for_gaps(len(X)) if has_rule else None
         if rule and (rule.grid.axes or self._q < math.inf):  # a maximum among scattered points needs a search
             kept = rule.with_nodes(X, call(self._target, X))
             self._from_kept_values = partial(norm.on_rule, kept)

@@ -33,8 +33,7 @@ def training_errors(
         interpolates = system.residuals[ranks] <= EXACT_FIT * len(samples.X) ** 0.5
     last = int(np.count_nonzero(~interpolates))
     values = design.basis.values(X, max(last, 1))
-    scale = weight.scale(design.basis, design.p)
-    for block in chain(design.unweighted_blocks(ridge), design.weighted_blocks(scale, ridge)):
+    for block in chain(design.unweighted_blocks(ridge), design.weighted_blocks(weight, ridge)):
         rows = slice(block.p.start - 1, min(block.p.stop - 1, last))
         known = np.isfinite(design.uncertainty(block))[:, None]
         c = np.where(known, block.coefficients, np.nan)[: rows.stop - rows.start, :last] * samples.unit

@@ -118,11 +118,10 @@ def _unit_variance(problem: Problem, p: Indices, seed: int) -> Array:
     basis = problem.basis
     p_max = int(p[-1])
     system = Samples.of(basis, *problem.draw(seed)).echelon(basis, p_max)
-    scale = problem.weight.scale(basis, p_max)
     gram = None if basis.orthonormal else _gram(basis, p_max)
     variances = np.full(len(p), np.inf)
     for i, k in enumerate(p):
-        columns = solution_map(system, scale[:k], problem.ridge)
+        columns = solution_map(system, problem.weight.scale(basis, k), problem.ridge)
         if np.linalg.norm(columns) * ROUNDING * system.magnitude <= TOLERANCE:
             variances[i] = np.vdot(columns, columns if gram is None else gram[:k, :k] @ columns)
     return variances

@@ -89,14 +89,19 @@ def convergence(problem: Problem, seed: int, p_max: int) -> Convergence:
     size = ErrorNorm(basis, lambda Z: np.zeros(len(Z)), q)
     step = np.array([_distance(size, fits[2 * k], fits[k]) for k in p])
     Z = basis.domain.spread(48)
-    variance = weight.scale(basis, p_max + 1) ** 2
-    diagonal = np.cumsum(basis.values(Z, p_max) ** 2 * variance[:-1], axis=1).max(axis=0)[p - 1]
+    at_Z = basis.values(Z, p_max)
+    diagonal = np.array([(at_Z[:, :k] ** 2 @ weight.scale(basis, k) ** 2).max() for k in p])
     blank = np.full(len(p), np.nan)
     if not weight.has_kernel(basis):
         return Convergence(p, blank, blank, blank, step, diagonal)
 
-    remainder = _remainder(basis, weight, Z, p_max).max(axis=0)
-    result = Convergence(p, blank, blank, remainder[p], step, diagonal)
+    if is_averaging := weight.is_averaging(basis):  # then K − K_p is not positive, and (A.4) does not hold
+        kernel = weight.kernel(basis).split(0).tail_matrix(Z, Z)
+        alpha = np.array([np.abs(at_Z[:, :k] @ at_Z[:, :k].T / k - kernel).max() for k in p])
+    else:
+        remainder = _remainder(basis, weight, Z, p_max).max(axis=0)
+        alpha = remainder[p]
+    result = Convergence(p, blank, blank, alpha, step, diagonal)
     try:
         system = best_system(basis, weight.kernel(basis), Samples.of(basis, X, y), problem.ridge)
     except PrecisionError:
@@ -104,7 +109,10 @@ def convergence(problem: Problem, seed: int, p_max: int) -> Convergence:
     to_limit = ErrorNorm(basis, system.f, q)
     distance = np.array([to_limit.of(f) if (f := fits[k]) else np.nan for k in p])
     distance[distance < 100 * system.f.uncertainty] = np.nan
+    if is_averaging:
+        return replace(result, distance=distance)
 
+    variance = weight.scale(basis, p_max + 1) ** 2
     features = (basis.values(X, p_max) * variance[:-1] ** 0.5).T
     covered = [k >= len(X) and (f := fits[k]) is not None and f.interpolates for k in p]
     truncated = np.array(
@@ -114,7 +122,6 @@ def convergence(problem: Problem, seed: int, p_max: int) -> Convergence:
     # (A.4) holds for q ≥ 2. Below that, Hölder's inequality leads to q = 2.
     power = 1 / max(q, 2)
     n = len(X)
-    alpha = remainder[p]
     beyond = np.maximum.accumulate(variance[::-1])[::-1]
     first = remainder[0] ** (1 - power) * beyond[0] ** power * n**1.5 * alpha * whole
     second = alpha ** (1 - power) * beyond[p] ** power * n**0.5

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.linalg import solve
+from scipy.linalg import cho_factor, cho_solve
 
 from ..bases import Basis
 from ..bases.base import MEMORY_BUDGET
@@ -14,6 +14,7 @@ from ..targets import Target
 from ..weights import Weight
 from .theory import covers, sobolev_order
 
+DAMPING = 1e-14
 NOISE = 1e-14  # coefficients below this share of the largest are rounding
 
 
@@ -29,7 +30,9 @@ def target_coefficients(basis: Basis, target: Function, p: int) -> Array:
         design = basis.values(grid.points[part], p) * root[:, None]
         gram += design.T @ design
         products += (root * call(target, grid.points[part])) @ design
-    c = solve(gram, products, assume_a="pos")
+    # Functions that are not orthonormal may be dependent, or nearly so.
+    gram.flat[:: p + 1] += 0 if basis.orthonormal else DAMPING * gram.trace()
+    c = cho_solve(cho_factor(gram), products)
     return np.where(np.abs(c) > NOISE * np.abs(c).max(), c, 0)
 
 

@@ -1,11 +1,12 @@
 """Every claim of every lesson, against the solver, and the lesson format."""
 
 import math
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 import pytest
 from minnorm_app.session import lessons
+from minnorm_app.studies import gaussian
 from simpleeval import simple_eval
 
 import minnorm_core as mn
@@ -34,7 +35,24 @@ def draws(e):
     return np.array([error(e.changed(seed=seed)) for seed in range(e.seed, e.seed + 100)])
 
 
+def trained(e):
+    problem = e.problem
+    return problem.error(
+        mn.gradient_descent(problem.basis, problem.weight, *problem.draw(e.seed), e.p, e.steps), e.seed
+    )
+
+
+@cache
+def overfitted(noise, seed):
+    return mn.studies.overfitting(noise, [seed]).each[0, :, -1]
+
+
 MEASURES = {
+    "trained": trained,
+    "gap": lambda e, width: mn.studies.networks(e.problem, e.seed, [width], e.seed).widths[0].gap,
+    "risk": lambda e: mn.studies.gaussian_risk(gaussian.coefficients(e), e.n, e.p, e.noise),
+    "simulated": lambda e: gaussian.one_draw.of(e, e.seed).run().value.each[0, e.p - 1],
+    "overfit": lambda e, kind: overfitted(e.noise, e.seed)[kind],
     "error": error,
     "norm": lambda e: fit(e).norm,
     "largest": lambda e: np.abs(fit(e).coefficients).max(),
@@ -62,10 +80,12 @@ def one_seed_if_fixed(e):
 
 def holds(claim, experiment):
     """A claim is about the revealed state, changed by its keyword arguments."""
-    functions = {
-        name: lambda measure=measure, **changes: measure(one_seed_if_fixed(experiment.changed(**changes)))
-        for name, measure in MEASURES.items()
-    }
+
+    def measured(measure, **given):
+        own = {name: given.pop(name) for name in ("width", "kind") if name in given}
+        return measure(one_seed_if_fixed(experiment.changed(**given)), **own)
+
+    functions = {name: partial(measured, measure) for name, measure in MEASURES.items()}
     return bool(simple_eval(claim, functions=functions | {"abs": abs}, names={"inf": math.inf}))
 
 

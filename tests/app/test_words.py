@@ -1,5 +1,6 @@
 """Every tab over the catalog: what it says is checked against what it draws."""
 
+import itertools
 import re
 
 import numpy as np
@@ -10,7 +11,7 @@ from minnorm_app.session.state import State
 from minnorm_app.ui import readout
 from minnorm_app.ui.header import open_tab
 
-from minnorm_core import Experiment, catalog, studies
+from minnorm_core import Experiment, catalog, gradient_descent, studies
 from minnorm_core.drawing.text import number, plain
 
 from .drawn import followed, main_figures, setup_of, study_figures
@@ -27,6 +28,11 @@ CASES = [
     "d=2&weight=mixed&target=product&sampler=sparse&s=1&q=2",
     "d=3&s=1&sampler=lattice&target=kink&q=2",
     "d=6&sampler=clustered&q=2",
+    "basis=relu&noise=0.1&ridge=0.0001&p=30",
+    "basis=waves-torus&d=2&q=2",
+    "basis=tangent-sphere&target=kink&p=inf",
+    "weight=formula&omega=exp(k/5)&noise=0.1",
+    "data=digits&q=2",
     "basis=cosine&d=2&target=kink&s=1.5",
     "basis=harmonics&sampler=fibonacci&target=analytic&s=1",
     "basis=ntk&weight=ntk&sampler=antipodal&target=odd&q=2",
@@ -43,7 +49,8 @@ def test_the_cases_cover_the_catalog():
         "sampler": catalog.SAMPLERS,
     }
     for name, table in tables.items():
-        assert {getattr(each, name) for each in experiments} == set(table)
+        chosen = {getattr(each, name) for each in experiments}
+        assert {each.partition("-")[0] for each in chosen} == {each.partition("-")[0] for each in table}
 
 
 def values_of(figure):
@@ -108,8 +115,12 @@ def test_a_second_descent_that_ends_higher_does_not_help(case, best, end):
     assert f"error {best}" in sentence and f"ends higher, at {end}: spare parameters do not help" in sentence
 
 
-@pytest.mark.parametrize("view", list(VIEWS)[1:])
-@pytest.mark.parametrize("case", CASES)
+OWN_MODELS = {"gaussian": CASES[:2], "overfitting": CASES[:2], "width": CASES[:4]}
+
+
+@pytest.mark.parametrize(
+    ("case", "view"), [(case, view) for view in list(VIEWS)[1:] for case in OWN_MODELS.get(view, CASES)]
+)
 def test_each_finding_is_read_from_its_figure(case, view):
     if view == "dimension" and case not in CASES[4:8:3] + CASES[-1:]:  # it has its own spaces and target
         case += "&s=0.5"
@@ -162,7 +173,7 @@ def check_convergence(figure, experiment):
     if "kernel" in figure.title and "truncation" not in figure.title:
         assert (
             not experiment.problem.weight.has_kernel(experiment.problem.basis)
-            and "converges only" in figure.note
+            and ("converges only" if experiment.uses("s") else "none is known") in figure.note
         )
 
 
@@ -199,7 +210,40 @@ def check_landscape(figure, experiment):
     assert figure.charts[0]["errors"].limits[1] >= np.nanmax(logs)
 
 
+def check_samples(figure, experiment):
+    quotes_only_what_is_drawn(figure, experiment)
+    for subject, name in (("no ridge", "no ridge"), ("the best ridge", "best ridge")):
+        errors = figure.charts[0][name].data["y"]
+        errors = errors[np.isfinite(errors)]
+        floor = 1e-8 * errors.max(initial=0)
+        rises = any(later >= 1.1 * max(one, floor) for one, later in itertools.combinations(errors, 2))
+        assert (f"With {subject}, more data hurt" in figure.note) == rises
+
+
+def check_training(figure, experiment):
+    if "after" in figure.title:
+        problem = experiment.problem
+        f = gradient_descent(problem.basis, problem.weight, *problem.draw(9), experiment.p, experiment.steps)
+        assert f"test error is {number(problem.error(f, 9))}," in figure.note
+        return
+    quotes_only_what_is_drawn(figure, experiment)
+    errors = figure.charts[0]["test"].data["y"]
+    errors = errors[np.isfinite(errors)]
+    assert ("early wins" in figure.note) == (errors[-1] > 1.02 * errors.min())
+
+
+def check_gaussian(figure, experiment):
+    quotes_only_what_is_drawn(figure, experiment)
+    risk = figure.charts[0]["risk"].data["y"]
+    assert ("no lower" in figure.note) == (np.nanmin(risk[14:]) >= np.nanmin(risk[:14]))
+
+
 CHECKS = {
+    "samples": check_samples,
+    "training": check_training,
+    "width": lambda figure, e: quotes_only_what_is_drawn(figure, e, r"[\d,]+ neurons|slope \S+"),
+    "gaussian": check_gaussian,
+    "overfitting": quotes_only_what_is_drawn,
     "draws": check_draws,
     "peak": check_peak,
     "convergence": check_convergence,

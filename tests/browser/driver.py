@@ -26,7 +26,7 @@ FLAGS = [
     "--disable-sync",
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
-FOLDED = "Sampler", "Ridge", "Error norm"
+FOLDED = "Weight", "Sampler", "Ridge", "Error norm"
 expect.set_options(timeout=30_000)
 PLOTS = """(card) => {
   const models = (window.Bokeh?.documents ?? []).flatMap((document) => [...document.all_models])

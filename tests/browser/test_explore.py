@@ -155,7 +155,12 @@ def test_an_exact_fit_still_plots(visit):
 
 @pytest.mark.parametrize(
     ("basis", "d"),
-    [(name, d) for name, space in catalog.BASES.items() for d in space.dimensions[:2]]
+    [
+        (name, d)
+        for name, space in catalog.BASES.items()
+        for d in space.dimensions[: 1 if space.make(space.dimensions[0]).averaged else 2]
+        if "-" not in name
+    ]
     + [("fourier", 6), ("ntk", 8)],
 )
 def test_every_basis(visit, basis, d):

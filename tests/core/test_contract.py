@@ -11,11 +11,12 @@ import minnorm_core as mn
 from minnorm_core import catalog
 from minnorm_core.domains.grid import product
 
-BASES = [space.make(d) for space in catalog.BASES.values() for d in space.dimensions]
+BASES = [space.make(d) for space in catalog.BASES.values() for d in space.dimensions[:8]]
 SPACES = [
     (basis, entry.make(basis.domain.dim / 2 + 1.25))
     for basis in BASES
     for entry in catalog.applicable(catalog.WEIGHTS, basis).values()
+    if basis.orthonormal and entry.uses != "omega"  # test_models.py has the others
 ]
 each_basis = pytest.mark.parametrize("basis", BASES, ids=repr)
 each_space = pytest.mark.parametrize(("basis", "weight"), SPACES, ids=repr)
@@ -52,7 +53,7 @@ def data(basis, seed=0):
     return mn.samplers.jittered(basis.domain, N, rng), rng.standard_normal(N)
 
 
-@each_basis
+@pytest.mark.parametrize("basis", [basis for basis in BASES if basis.orthonormal], ids=repr)
 def test_orthonormal(basis):
     p = 60 if basis.domain.dim > 3 else 150
     X, w = exact_rule(basis.domain, basis.modes(p).degree[-1])
@@ -77,7 +78,8 @@ def test_fast_synthesis_is_the_plain_sum(basis):
 @each_basis
 def test_grids_integrate(basis):
     grid = basis.domain.grid(192)
-    assert grid.weights @ basis.values(grid.points, 1)[:, 0] ** 2 == pytest.approx(1)
+    first = basis.values(grid.points, 1)[:, 0] if basis.orthonormal else basis.domain.measure**-0.5
+    assert np.sum(grid.weights * first**2) == pytest.approx(1)
 
 
 @each_space

@@ -15,6 +15,7 @@ SPACES = [
     for space in catalog.BASES.values()
     for basis in map(space.make, space.dimensions[:2])
     for entry in catalog.applicable(catalog.WEIGHTS, basis).values()
+    if entry.uses != "omega"
 ]
 
 
