@@ -8,7 +8,7 @@ need = command -v $(1) >/dev/null || { test "$$(id -u)" = 0 && apt-get update -q
 
 is_recent = $(1) -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null
 
-.PHONY: run test test-image bench browser reference lock venv
+.PHONY: run test test-image bench browser reference font lock venv
 
 run: .venv/installed
 	$(BIN)/minnorm serve --port $(PORT)
@@ -36,6 +36,12 @@ browser: .venv/dev-installed
 
 reference: .venv/dev-installed
 	$(BIN)/python -m tests.reference_page
+
+# The mathematics font, cut to the range that the page's template names.
+font: .venv/dev-installed
+	$(BIN)/pyftsubset app/static/fonts/stix-two-math.woff2 --flavor=woff2 --no-hinting --layout-features=ssty,kern \
+		--unicodes="$$(sed -n 's/.*unicode-range: \(.*\);/\1/p' app/templates/index.html)" \
+		--output-file=app/static/fonts/stix-two-math-common.woff2
 
 lock: .venv/dev-installed
 	$(BIN)/uv pip compile -q pyproject.toml --all-extras --universal --python-version 3.15 \

@@ -6,9 +6,11 @@ import logging
 from bokeh.application.application import ServerContext
 from threadpoolctl import threadpool_limits
 
-from .compute.scheduler import SCHEDULER
+from .compute.scheduler import SCHEDULER, Visitor
 from .hosting import origins
+from .publish import poster
 from .session.lessons import library
+from .session.setup import Setup
 from .session.state import State
 from .ui.dashboard import Dashboard
 
@@ -21,6 +23,7 @@ def on_server_loaded(server_context: ServerContext) -> None:
     for fault in library().faults:
         logging.getLogger("minnorm").warning("A lesson is left out. %s", fault)
     SCHEDULER.start()
+    poster.make(Setup(), Visitor())
     gc.freeze()  # what exists now lives as long as the server, so collections need not visit it
     gc.set_threshold(5000, 10, 200)
 

@@ -14,6 +14,9 @@ class Markup(str):
     """Text that is HTML already."""
 
 
+NOTHING = Markup()
+
+
 def html(template: Template) -> Markup:
     """Iterables are joined, and None and False leave nothing."""
     parts = (part if isinstance(part, str) else _as_html(part.value, part.format_spec) for part in template)
@@ -54,6 +57,11 @@ def term(label: Markup, meaning: str) -> Markup:
     )
 
 
+def slot(name: str, content: str) -> Markup:
+    """A place that the browser fills from a sweep's frame, while it shows one."""
+    return html(t'<div data-slot="{name}">{content}</div>')
+
+
 def attributes(**values: str | bool | None) -> Markup:
     """Those that are None or empty are left out. An underscore stands for a hyphen."""
     named = {name.replace("_", "-"): value for name, value in values.items() if value not in (None, "")}
@@ -68,6 +76,15 @@ def button(
     """`name` is for a label that is only a symbol. It takes the focus whenever `focus` has a new value."""
     extra = attributes(aria_pressed=pressed, aria_label=name, title=hint or name, data_focus=focus)
     return html(t'<button type="button" data-action="{action}"{extra}>{label}</button>')
+
+
+@lru_cache(maxsize=256)
+def play_button(name: str, values: tuple[float, ...], hint: str) -> Markup:
+    """It moves the slider of this name through the values; see static/player.js."""
+    return html(
+        t'<button type="button" data-play="{name}" data-values="{" ".join(map(str, values))}" title="{hint}">'
+        t'<span class="stopped">▶ Play</span><span class="playing">Stop</span></button>'
+    )
 
 
 def file_button(label: str, action: str, accept: str, limit: int) -> Markup:

@@ -26,6 +26,7 @@ class Effort(Enum):
     INSTANT = auto()  # less than sending it to a worker would
     QUICK = auto()  # a fraction of a second
     LONG = auto()
+    SPARE = auto()  # nobody is waiting for it
 
 
 class Outcome(NamedTuple):

@@ -50,6 +50,9 @@ class Curves:
     def current(self) -> Array:
         return self.errors[results.order(self.scene.experiment)]
 
+    def exact_fit(self, p: float) -> ExactFit | None:
+        return self.exact.get(p)  # type: ignore[call-overload]
+
 
 def curves_plan(experiment: Experiment, extended: bool = False) -> Together:
     """The paper's five curves are one call and any other is its own, so moving s computes at most that."""
@@ -85,6 +88,10 @@ class Follower:
             curves if snapshot and curves and snapshot.scene.experiment == curves.scene.experiment else None
         )
 
+    @property
+    def is_settled(self) -> bool:
+        return not (self.awaits_fit or self.awaits_curves)
+
     def follow(self, experiment: Experiment, surface: Surface | None) -> None:
         self._wanted = experiment, surface and surface.unturned
         plan = curves_plan(experiment)
@@ -104,8 +111,7 @@ class Follower:
     def _request_fit(self, curves: Together) -> None:
         assert self._wanted
         experiment, surface = self._wanted
-        known = self.curves.exact if self.curves and curves == self._curves_plan else {}
-        exact = known.get(experiment.p)  # type: ignore[call-overload]
+        exact = self.curves.exact_fit(experiment.p) if self.curves and curves == self._curves_plan else None
         fit = fits.fit.of(experiment, surface, exact, effort=fits.fit_effort(experiment))
         self._fits.request(Together((curves.calls[0], fit)))
 

@@ -2,12 +2,12 @@
 
 import time
 from collections import deque
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol
 
-from .calls import Call, Effort
+from .calls import Call, Effort, Outcome
 from .scheduler import Scheduler, Ticket
 
 PATIENCE = 0.5  # seconds for which a superseded request may still finish, so that plots follow a drag
@@ -66,12 +66,18 @@ class Series:
     call: Call
     arguments: Sequence[Hashable]
     summary: Call
+    has_partial_results: bool = True
 
     def is_cached(self, scheduler: Scheduler) -> bool:
         return scheduler.cache.get(self) is not None
 
     def start(self, scheduler: Scheduler, submit: Submit, rested: bool) -> Run:
         return _Working(self, scheduler, submit)
+
+    def result(self, each: Callable[..., Iterable[Outcome]] = map) -> Any:
+        """Without the scheduler. `each` may be an executor's map."""
+        outcomes = each(Call.run, [_with(self.call, argument) for argument in self.arguments])
+        return _with(self.summary, [outcome.value for outcome in outcomes]).run().value
 
 
 type Plan = Together | Series
@@ -128,6 +134,8 @@ class _Working:
             raise CancelledError
         is_held = self._collect(agreed)
         is_complete = len(self._values) == len(self._series.arguments)
+        if not (is_complete or self._series.has_partial_results):
+            return self._status(None, is_held)
         is_due = is_complete or is_held or time.monotonic() >= self._next_summary
         news = None
         while True:

@@ -1,7 +1,8 @@
 """The one scheduler. It shares the cores fairly between visitors, and stops what nobody wants.
 
 Quick calls have workers of their own, so they never wait behind long ones. Long calls run at the
-lowest priority. In both rows, the visitor who has lately had least goes first.
+lowest priority, and spare ones start only when no quick one is left. In each row, the visitor who
+has lately had least goes first.
 """
 
 import math
@@ -12,6 +13,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 
 from minnorm_core import InputError
 
@@ -24,7 +26,7 @@ from .workers import Died, Worker
 OVERRUN = 1.5  # seconds after which a quick call is taken for a long one
 GRACE = 0.3  # seconds for which an unwanted call may run, since a new worker has cold caches
 HALF_LIFE = 10  # seconds in which the memory of a visitor's use halves
-NICENESS = {True: 5, False: 19}  # by whether the call is quick
+NICENESS = {Effort.QUICK: 5, Effort.LONG: 19, Effort.SPARE: 19}  # of each row's workers
 
 
 class Unavailable(InputError):
@@ -82,10 +84,21 @@ class Ticket(Future[Outcome]):
 class _Task:
     key: Hashable
     call: Call
-    is_quick: bool
+    row: Effort
     payer: Visitor
     tickets: list[Ticket] = field(default_factory=list)
     has_died: bool = False
+
+    @property
+    def allowance(self) -> float:
+        """Seconds for which it may run in its row."""
+        if not self.tickets:
+            return GRACE
+        return OVERRUN if self.row is Effort.QUICK else math.inf
+
+    def charge(self, seconds: float) -> None:
+        if self.row is not Effort.SPARE:  # or a visitor's sweeps would delay their next seed
+            self.payer.charge(seconds)
 
 
 class Scheduler:
@@ -98,7 +111,7 @@ class Scheduler:
         self._max_long = max(max_long, cores)
         self._tasks: dict[Hashable, _Task] = {}
         self._running: dict[_Task, Worker] = {}
-        self._idle: dict[bool, list[Worker]] = {True: [], False: []}  # by whether they take quick calls
+        self._idle: dict[Effort, list[Worker]] = {row: [] for row in NICENESS}
         self._lock = threading.Lock()
         self._started = False
 
@@ -108,18 +121,18 @@ class Scheduler:
     def start(self) -> None:
         with self._lock:
             self._started = True
-            for is_quick, idle in self._idle.items():
-                idle.extend(self._new_worker(is_quick) for _ in range(min(self.cores, 2)))
+            for row, idle in self._idle.items():
+                idle.extend(self._new_worker(row) for _ in range(min(self._room(row), self.cores, 2)))
 
     def stop(self) -> None:
         with self._lock:
             self._started = False
-            for worker in (*self._running.values(), *self._idle[True], *self._idle[False]):
+            for worker in chain(self._running.values(), *self._idle.values()):
                 worker.kill()
             tickets = [ticket for task in self._tasks.values() for ticket in task.tickets]
             self._tasks = {}
             self._running = {}
-            self._idle = {True: [], False: []}
+            self._idle = {row: [] for row in NICENESS}
         for ticket in tickets:
             ticket.cancel()
 
@@ -142,10 +155,9 @@ class Scheduler:
         """Drop what nobody wants, move back what overruns, and start what there is room for."""
         with self._lock:
             stale = [ticket for task in list(self._tasks.values()) for ticket in self._prune(task)]
-            for is_quick in (True, False):
-                while task := self._next(is_quick):
-                    idle = self._idle[is_quick]
-                    self._running[task] = idle.pop() if idle else self._new_worker(is_quick)
+            for row, idle in self._idle.items():
+                while task := self._next(row):
+                    self._running[task] = idle.pop() if idle else self._new_worker(row)
                     self._running[task].run(task.call)
         for ticket in stale:
             ticket.cancel()
@@ -165,7 +177,8 @@ class Scheduler:
             if key not in self._tasks:
                 if len(self._tasks) >= self._max_tasks:
                     return False
-                self._tasks[key] = _Task(key, call, call.effort is not Effort.LONG, ticket.visitor)
+                row = Effort.QUICK if call.effort is Effort.INSTANT else call.effort
+                self._tasks[key] = _Task(key, call, row, ticket.visitor)
             self._tasks[key].tickets.append(ticket)
         return True
 
@@ -177,29 +190,36 @@ class Scheduler:
         if worker is None:
             if task.tickets:
                 task.payer = min((ticket.visitor for ticket in task.tickets), key=lambda each: each.used)
-        elif (task.is_quick and worker.seconds > OVERRUN) or (not task.tickets and worker.seconds > GRACE):
-            task.payer.charge(worker.seconds)
+        elif worker.seconds > task.allowance:
+            task.charge(worker.seconds)
             self._running.pop(task).kill()
-            task.is_quick = False
+            task.row = Effort.LONG
         if not task.tickets and task not in self._running:
             del self._tasks[task.key]
         return stale
 
-    def _next(self, is_quick: bool) -> _Task | None:
+    def _room(self, row: Effort) -> int:
+        if row is Effort.SPARE:
+            return max(self.cores - 1, 1)  # one core stays free for the server itself
+        return self.cores if row is Effort.QUICK else self._max_long
+
+    def _next(self, row: Effort) -> _Task | None:
         """Beyond one long call for each core, a visitor who has none running still gets one."""
-        busy = Counter(task.payer for task in self._running if task.is_quick == is_quick)
-        if busy.total() >= (self.cores if is_quick else self._max_long):
+        busy = Counter(task.payer for task in self._running if task.row is row)
+        if busy.total() >= self._room(row):
+            return None
+        if row is Effort.SPARE and any(task.row is Effort.QUICK for task in self._tasks.values()):
             return None
         waiting = [
             task
             for task in self._tasks.values()
-            if task.is_quick == is_quick and task not in self._running
+            if task.row is row and task not in self._running
             if busy.total() < self.cores or not busy[task.payer]
         ]
         return min(waiting, key=lambda task: (busy[task.payer], task.payer.used), default=None)
 
-    def _new_worker(self, is_quick: bool) -> Worker:
-        return Worker(NICENESS[is_quick], self.review, self._answered)
+    def _new_worker(self, row: Effort) -> Worker:
+        return Worker(NICENESS[row], self.review, self._answered)
 
     def _answered(self, worker: Worker, answer: Outcome | Exception) -> None:
         with self._lock:
@@ -226,10 +246,10 @@ class Scheduler:
 
     def _end(self, task: _Task, worker: Worker, answer: Outcome | Exception) -> list[Ticket]:
         if isinstance(answer, Outcome):
-            task.payer.charge(answer.seconds)
+            task.charge(answer.seconds)
             if task.call.shared:
                 self.cache.put(task.call, answer)
-        idle = self._idle[task.is_quick]
+        idle = self._idle[task.row]
         idle.append(worker)
         if len(idle) > self.cores:
             idle.pop(0).kill()

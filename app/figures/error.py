@@ -168,12 +168,12 @@ def _levels(scene: Scene) -> dict[str, float]:
 
 
 def _level_marks(levels: dict[str, float], x: Axis, y: Limits) -> Iterator[Mark]:
-    """Each is named where the curves seldom are: the mean on the right, and the noise on the left."""
+    """Each is named where the curves seldom are: the mean below on the right, the noise on the left."""
     for (name, level), align in zip(levels.items(), ("right", "left"), strict=False):
         yield marks.line(name, x.limits, [level] * 2, "faint", width=1, dash="dashed")
-        above = level * (y[1] / y[0]) ** 0.045
+        beside = level * (y[1] / y[0]) ** (-0.055 if align == "right" else 0.045)
         place = x.limits[1] / 1.05 if align == "right" else x.limits[0] * 1.05
-        yield marks.text(f"{name}, words", place, above, name if level > 0 else "", align=align)
+        yield marks.text(f"{name}, words", place, beside, name if level > 0 else "", align=align)
 
 
 def _threshold(threshold: int | None, x: Axis, y: Limits) -> tuple[Mark, Mark]:

@@ -22,6 +22,7 @@ lazy from minnorm_core.drawing.elements import MARKERS, matplotlib_options, over
 
 FORMATS = "svg", "png", "pdf", "csv"
 DOTS_PER_INCH = 300
+SLIDE_DOTS_PER_INCH = 110
 CHART_INCHES = 5.4, 4.2
 NOTE_CHARACTERS = 78  # on a line under one chart
 FONT = "DejaVu Sans"
@@ -43,7 +44,12 @@ def zoomed(figure: Figure, ranges: Sequence[float]) -> Figure:
     return replace(figure, charts=tuple(charts))
 
 
-def _picture(figures: Sequence[Figure], kind: str, columns: int) -> bytes:
+def as_slide(figures: Sequence[Figure]) -> bytes:
+    """A PNG whose size does not depend on what it shows, for an animation."""
+    return _picture(figures, "png", len(figures), is_slide=True)
+
+
+def _picture(figures: Sequence[Figure], kind: str, columns: int, is_slide: bool = False) -> bytes:
     panels = [(figure, chart) for figure in figures for chart in figure.charts]
     columns = min(columns, len(panels))
     rows = -(-len(panels) // columns)
@@ -66,7 +72,10 @@ def _picture(figures: Sequence[Figure], kind: str, columns: int) -> bytes:
         if note := " ".join(plain(figure.note) for figure in figures).strip():
             sheet.supxlabel(textwrap.fill(note, NOTE_CHARACTERS * columns), x=0.01, ha="left", fontsize=9)
         undated = {"Date": None} if kind == "svg" else None
-        sheet.savefig(out, format=kind, dpi=DOTS_PER_INCH, bbox_inches="tight", metadata=undated)
+        if is_slide:
+            sheet.savefig(out, format=kind, dpi=SLIDE_DOTS_PER_INCH)
+        else:
+            sheet.savefig(out, format=kind, dpi=DOTS_PER_INCH, bbox_inches="tight", metadata=undated)
     return out.getvalue()
 
 

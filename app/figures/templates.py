@@ -1,18 +1,19 @@
 """A chart's HoloViews overlay, rendered for the page. Charts of one shape share one rendering."""
 
+import hashlib
 import json
 import threading
 from typing import Any, NamedTuple
 
-import holoviews as hv
-from bokeh import models
-from bokeh.core.properties import value
-from bokeh.core.serialization import Serializer
+lazy import holoviews as hv
+lazy from bokeh import models
+lazy from bokeh.core.properties import value
+lazy from bokeh.core.serialization import Serializer
 
-from minnorm_core.drawing import Chart
-from minnorm_core.drawing.elements import overlay
+from minnorm_core.drawing import Chart, Figure
 from minnorm_core.drawing.parts import Gesture, Style
 from minnorm_core.drawing.theme import FONT, Look
+lazy from minnorm_core.drawing.elements import overlay
 
 from ..compute.cache import Cache
 from ..hosting.config import MEGABYTE
@@ -56,6 +57,12 @@ class Shape(NamedTuple):
             chart.gesture,
             look,
         )
+
+
+def digest(figure: Figure, look: Look) -> str:
+    """Equal for figures that can be drawn on the same plots."""
+    shapes = [Shape.of(chart, look) for chart in figure.charts]
+    return hashlib.sha256(repr(shapes).encode()).hexdigest()[:12]
 
 
 def template(shape: Shape, chart: Chart) -> str:

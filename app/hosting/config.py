@@ -1,7 +1,9 @@
 """The host's settings. Each is one environment variable: MINNORM_ and its name in capitals."""
 
+import hashlib
 import os
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,17 @@ APP = Path(__file__).parents[1]
 ASSETS = next(path for path in (APP / "assets", APP.parent / "assets") if path.is_dir())
 MEGABYTE = 2**20
 MAX_DRAWS = 1000
+
+
+def static(*names: str) -> str:
+    return "".join((APP / "static" / name).read_text(encoding="utf-8") for name in names)
+
+
+@cache
+def static_version() -> str:
+    """Tornado lets browsers keep a file for years if its address has a version."""
+    files = *sorted(APP.glob("static/fonts/*.woff2")), APP / "static" / "icon.svg"
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
 
 
 class Text(Kind):

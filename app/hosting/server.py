@@ -39,6 +39,7 @@ def serve_forever(address: str, port: int) -> None:
         prefix=prefix,
         num_procs=CONFIG.workers,
         websocket_nodelay=True,
+        websocket_compression_level=1,
         use_index=False,
         redirect_root=False,
         extra_patterns=[(r"/?", _ToApp), (r"/health", _Health)],

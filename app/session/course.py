@@ -13,9 +13,18 @@ OUTSIDE = {"lesson": "", "step": 1, "answer": "hidden"}
 
 
 class Place(NamedTuple):
+    name: str
     lesson: Lesson
-    step: Step
+    number: int
     revealed: bool
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.number - 1]
+
+    @property
+    def stage(self) -> str:
+        return f"{self.name} {self.number} {'shown' if self.revealed else 'hidden'}"
 
 
 def place(setup: Setup) -> Place | None:
@@ -23,7 +32,7 @@ def place(setup: Setup) -> Place | None:
     lesson = library().lessons.get(display.lesson) if display.lesson else None
     if lesson is None or display.step > len(lesson.steps):
         return None
-    return Place(lesson, lesson.steps[display.step - 1], display.answer == "shown")
+    return Place(display.lesson, lesson, display.step, display.answer == "shown")
 
 
 def step_on_view(setup: Setup) -> Step | None:

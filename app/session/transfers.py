@@ -18,9 +18,9 @@ MAX_UPLOAD = int(CONFIG.max_upload_mb * MEGABYTE)
 MAX_SAVED = 32 * MEGABYTE  # twice what two tables of 100,000 rows take
 
 
-def pack(content: bytes | str) -> str:
+def pack(content: bytes | str, level: int = 1) -> str:
     raw = content.encode() if isinstance(content, str) else content
-    return base64.b64encode(gzip.compress(raw, compresslevel=1)).decode()
+    return base64.b64encode(gzip.compress(raw, compresslevel=level, mtime=0)).decode()
 
 
 def packed_result(make: Callable[..., bytes | str], *args: Any) -> str:

@@ -34,8 +34,31 @@ function tableIds(query) {
   return [...new Set([names.get("table"), names.get("pin.table")])].filter(Boolean)
 }
 
-export function render({ model, view }) {
-  const page = view.model.document
+// Without the server, only a slider that has frames and its Play button can do anything.
+function holdStill(hub, root) {
+  const isLive = (el) => el.dataset?.play || el.matches?.(".unzoom") || (hub.frames().length && el === hub.swept()?.el)
+  const block = (event) => {
+    const path = event.composedPath()
+    if (event.key === "Tab" || path.some(isLive) || !path.some((el) => el.matches?.("button, input, select, summary, .track"))) return
+    event.preventDefault()
+    event.stopPropagation()
+  }
+  for (const name of ["pointerdown", "mousedown", "click", "keydown"]) root.addEventListener(name, block, true)
+}
+
+function withUnheard(query, hub) {
+  const settings = new URLSearchParams(query)
+  for (const [name, slider] of hub.sliders) {
+    const value = slider.unheard()
+    if (value !== undefined) settings.set(name, value === Infinity ? "inf" : value)
+  }
+  return settings.toString()
+}
+
+function attend({ model, view }) {
+  const page = view.model.document, hub = hubOf(view)
+  followSweeps(model, hub, view.root.el)
+  attendToPlay(hub, view.root.el)
   let asked = 0
 
   const open = async (query, shown = model.query) => {
@@ -53,12 +76,24 @@ export function render({ model, view }) {
   // Until the server has caught up with Back, what it says is about a step that has been left.
   model.on("query", () => model.opened === asked && record.record(model.query))
   model.on("opened", () => queueMicrotask(() => model.opened === asked && settle()))
-  model.on("msg:custom", (message) => (message.keep ? keep(message.keep, message.packed) : download(message.download, message.packed)))
+  model.on("msg:custom", (message) => {
+    if (message.keep) keep(message.keep, message.packed)
+    if (message.download) download(message.download, message.packed)
+  })
   addEventListener("minnorm-undo", () => go(-1))
   if (!model.served) return settle()
 
   onUndoKeys(window, go)
-  page.on_event("connection_lost", () => (record.flush(), window.minnormOffline()))
+  const remember = () => (record.record(withUnheard(record.last(), hub)), record.flush())
+  const lose = () => {
+    if (hub.isOffline) return
+    hub.isOffline = true
+    holdStill(hub, view.root.el)
+    setInterval(remember, 500)
+    window.minnormOffline(hub.frames().length ? hub.swept().name : "", remember)
+  }
+  page.on_event("connection_lost", lose)
+  addEventListener("offline", lose) // a socket can take minutes to notice
   document.getElementById("starting")?.remove()
   const first = steps.read()
   if (location.hash || tableIds(first).length) {

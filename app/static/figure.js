@@ -1,27 +1,32 @@
-// Shows the plots that HoloViews rendered on the server (templates) with the data in base and patch.
+// Shows the plots that HoloViews rendered on the server (templates), with the data in base and patch or in a frame.
 const unpacked = new WeakMap()
 const isTouch = matchMedia("(pointer: coarse)").matches
 
-// Mark number -> its columns and colour limits.
+// Mark number -> its columns, text and colour limits.
 function marks({ index, numbers }) {
   if (!unpacked.has(numbers)) {
-    const entries = JSON.parse(index).map(([i, columns, text, limits]) => {
-      const data = text ? { text } : {}
-      for (const [name, [start, ...shape]] of Object.entries(columns)) {
-        const values = new Float32Array(numbers.buffer, numbers.byteOffset + 4 * start, shape.reduce((a, b) => a * b))
-        data[name] = shape.length > 1 ? [new Float32NDArray(values, shape)] : values
-      }
-      return [i, { data, limits }]
+    const column = ([start, ...shape]) => ({
+      shape,
+      values: new Float32Array(numbers.buffer, numbers.byteOffset + 4 * start, shape.reduce((a, b) => a * b)),
     })
+    const entries = JSON.parse(index).map(([i, places, text, limits]) => [
+      i,
+      { columns: Object.entries(places).map(([name, place]) => [name, column(place)]), text, limits },
+    ])
     unpacked.set(numbers, new Map(entries))
   }
   return unpacked.get(numbers)
 }
 
-export function render({ model, el: card, view }) {
+function dataOf({ columns, text }) {
+  const entries = columns.map(([name, { shape, values }]) => [name, shape.length > 1 ? [new Float32NDArray(values, shape)] : values])
+  return { ...Object.fromEntries(entries), ...(text && { text }) }
+}
+
+function showPlots({ model, el: card, view }) {
   card.innerHTML = '<div></div><div class="charts"></div>'
-  const [heading, el] = card.children
-  let templates, about, scope, plots = [], views = [], shown = [], queue = Promise.resolve()
+  const [heading, el] = card.children, hub = hubOf(view)
+  let picture, templates, scope, plots = [], views = [], shown = [], queue = Promise.resolve()
 
   const isZoomed = () => card.classList.contains("zoomed")
   const ranges = () => plots.flatMap(({ x_range: x, y_range: y }) => [x.start, x.end, y.start, y.end])
@@ -29,7 +34,7 @@ export function render({ model, el: card, view }) {
     if (isZoomed()) views.forEach((each) => each.reset())
     card.classList.remove("zoomed")
   }
-  showMarkup(model, heading, () => ({ numbers: isZoomed() ? ranges() : [] }))
+  showMarkup({ model, el: heading, view, more: () => ({ numbers: isZoomed() ? ranges() : [] }) })
   heading.addEventListener("click", ({ target }) => target.closest(".unzoom") && unzoom())
   const showBusy = () => card.classList.toggle("busy", model.busy)
   model.on("busy", showBusy)
@@ -43,17 +48,16 @@ export function render({ model, el: card, view }) {
     }
   }
   const fill = () => {
-    if (about.scope !== scope) unzoom()
-    scope = about.scope
-    const [base, patch] = [marks(model.base), marks(model.patch)]
+    if (picture.scope !== scope) unzoom()
+    scope = picture.scope
     plots.flatMap((plot) => plot.renderers).forEach((renderer, i) => {
-      const mark = patch.get(i) ?? base.get(i)
+      const layers = picture.layers(i).filter(Boolean), mark = layers.at(-1)
       if (mark === shown[i]) return
       shown[i] = mark
       renderer.glyph.color_mapper?.setv({ low: mark.limits[0], high: mark.limits[1] })
-      renderer.data_source.data = { ...base.get(i).data, ...mark.data }
+      renderer.data_source.data = Object.assign(...layers.map(dataOf))
     })
-    about.charts.forEach(({ caption, axes: [x, y] }, i) => {
+    picture.about.charts.forEach(({ caption, axes: [x, y] }, i) => {
       plots[i].title.text = caption
       if (x) setAxis(plots[i].below[0], plots[i].x_range, x)
       if (y) setAxis(plots[i].left[0], plots[i].y_range, y)
@@ -75,7 +79,8 @@ export function render({ model, el: card, view }) {
   const rebuild = async () => {
     remove()
     card.classList.remove("zoomed")
-    templates = model.templates
+    const { about } = picture
+    templates = picture.templates
     plots = templates.plots.map(instantiate)
     views = []
     shown = []
@@ -83,7 +88,7 @@ export function render({ model, el: card, view }) {
       plot.x_range = plots[0].x_range
       if (plot.match_aspect) plot.y_range = plots[0].y_range
     }
-    view.model.data.setv({ plots }, { sync: false }) // joins them to the page's document, for its events
+    view.model.data.setv({ plots }, { sync: false }) // joins them to a document, for their events
     fill()
     el.innerHTML = about.charts.map(({ share, minor }) => `<div class="${minor ? "minor" : ""}" style="flex-grow: ${share}"></div>`).join("")
     for (const [i, plot] of plots.entries()) {
@@ -95,13 +100,30 @@ export function render({ model, el: card, view }) {
   }
 
   // The three properties arrive one by one, so wait until they belong together.
+  const served = () => {
+    const { templates, base, patch } = model, about = patch && JSON.parse(patch.about)
+    if (!templates || !about || !Object.entries(about.needs).every(([name, serial]) => model[name]?.serial === serial)) return
+    return { templates, about, scope: about.scope, layers: (i) => [marks(base).get(i), marks(patch).get(i)] }
+  }
+  // A live frame leaves out the marks that stay, and a published one has all that it needs.
+  const framed = ({ about = { charts: [] }, marks }, under) => ({
+    templates: under?.templates ?? hub.templates[about.shape] ?? { plots: [] },
+    about,
+    scope: under?.scope,
+    layers: (i) => (marks[i] ? [marks[i]] : under.layers(i)),
+  })
   const draw = () => {
-    about = model.patch && JSON.parse(model.patch.about)
-    if (!about || !Object.entries(about.needs).every(([name, serial]) => (model[name]?.serial ?? 0) === serial)) return
-    if (model.templates) return templates === model.templates ? fill() : rebuild()
+    const part = hub.frame?.parts[model.area], under = served()
+    if (!under && !(part && hub.templates)) return
+    picture = part ? framed(part, under) : under
+    return templates === picture.templates ? fill() : rebuild()
   }
   const update = () => (queue = queue.then(draw).catch(console.error))
   for (const name of ["templates", "base", "patch"]) model.on(name, update)
   model.on("remove", remove)
+  onHub(hub, model, "frame", update)
+  // Frames are rounded to the pixel, so a zoomed plot is left to the server.
+  const accepts = ({ about }) => about && about.shape === model.templates?.shape && (hub.isOffline || !isZoomed())
+  enrol(hub.cards, model, model.area, { accepts })
   update()
 }

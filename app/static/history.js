@@ -43,6 +43,7 @@ function recorder(steps) {
   }
   return {
     flush,
+    last: () => last,
     // The step that the page is at, without a change having been made.
     arrive(query) {
       timer = void clearTimeout(timer)

@@ -16,8 +16,9 @@ function morph(shown, wanted) {
 const LONGEST_MESSAGE = 19e6 // beyond 20 MB, Bokeh closes the connection
 
 // Keeps `el` showing model.html. Its buttons and fields send {action, value}, by their data-action.
-// `more` gives what else a button's message should carry.
-function showMarkup(model, el, more = () => ({})) {
+// A frame of a sweep fills its slots. `more` gives what else a button's message should carry.
+function showMarkup({ model, el, view, more = () => ({}) }) {
+  const hub = hubOf(view)
   const send = (message) => model.send_msg(JSON.stringify(message))
   let latestFile
   const sendFile = async ({ action, limit }, file) => {
@@ -57,7 +58,12 @@ function showMarkup(model, el, more = () => ({})) {
 
   let focused
   const draw = () => {
-    morph(el, Object.assign(document.createElement("div"), { innerHTML: model.html }))
+    const fresh = Object.assign(document.createElement("div"), { innerHTML: model.html })
+    for (const slot of fresh.querySelectorAll("[data-slot]")) {
+      const part = hub.frame?.parts[slot.dataset.slot]
+      if (part) slot.innerHTML = part.html
+    }
+    morph(el, fresh)
     for (const field of el.querySelectorAll("[data-query]")) {
       field.value = field.dataset.around.replace("#", () => addressOf(field.dataset.query))
     }
@@ -69,5 +75,6 @@ function showMarkup(model, el, more = () => ({})) {
     if (tabs) requestAnimationFrame(() => (tabs.scrollLeft = tabs.querySelector("[aria-pressed=true], .current").offsetLeft - tabs.clientWidth / 2))
   }
   model.on("html", draw)
+  onHub(hub, model, "frame", () => model.html.includes("data-slot") && draw())
   draw()
 }

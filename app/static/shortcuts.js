@@ -2,6 +2,7 @@
 const { Deserializer } = Bokeh.require("core/serialization/deserializer")
 const { default_resolver } = Bokeh.require("base")
 const { build_view } = Bokeh.require("core/build_views")
+const { Document: BokehDocument } = Bokeh.require("document/document")
 const { PlainText } = Bokeh.require("models/text/plain_text")
 const { Float32NDArray } = Bokeh.require("core/util/ndarray")
 
@@ -13,6 +14,12 @@ function instantiate(template) {
   const plot = new Deserializer(default_resolver).decode(JSON.parse(template.replaceAll('"id": "', ids)))
   for (const model of plot.references()) model.syncable = false
   return plot
+}
+
+// A plot sends events only from within a document, and a published page has none of its own.
+function inDocument(plots) {
+  const own = new BokehDocument()
+  for (const plot of plots) own.add_root(plot)
 }
 
 // Unless the plot takes drags, a swipe over it scrolls the page.

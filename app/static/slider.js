@@ -1,4 +1,4 @@
-// spec: title and help (HTML); low, high and step; reason (why it is disabled);
+// spec: name; title and help (HTML); low, high and step; reason (why it is disabled);
 // pivot: a value round which the track is stretched; decades: a log track whose left end is 0;
 // infinite: absent, or whether the value is ∞ now; actual: what the box shows, if not the value.
 function track({ low, high, step, pivot, decades }) {
@@ -23,6 +23,7 @@ const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown
 
 const SLOP = 6 // pixels
 const THUMB = 16
+const REST = 200 // ms for which a value from a sweep must stand before the server is told
 
 // A native range jumps as soon as a finger lands, even one that goes on to scroll.
 function onSidewaysTouch(el, move) {
@@ -49,7 +50,7 @@ function onSidewaysTouch(el, move) {
   el.addEventListener("pointercancel", () => (start = undefined))
 }
 
-export function render({ model, el }) {
+function showSlider({ model, el, view }) {
   el.innerHTML = `<div class="control">
     <span class="name"><label for="range"></label><span id="tip" class="tip" role="tooltip"></span></span>
     <input type="text" inputmode="decimal" autocomplete="off" aria-describedby="tip">
@@ -59,22 +60,34 @@ export function render({ model, el }) {
   const [title, tip, typed, infinity, range, pivot] = ["label", ".tip", "[type=text]", "button", "#range", "i"].map(
     (name) => el.querySelector(name),
   )
-  const moves = paced((value) => (value === model.value ? moves.answered() : (model.value = value)), 500)
-  const current = () => moves.waiting ?? model.value
+  const hub = hubOf(view)
+  let held, resting // a value that a sweep shows, and that the server has not been told
+  let isUnheard = false
+  let typing = false // a late answer from the server must not wipe what is being typed
+  const moves = paced((value) => (value === model.value ? moves.answered() : ((isUnheard = true), (model.value = value))), 500)
+  const current = () => held ?? moves.waiting ?? (model.spec.infinite && !moves.isBusy() ? Infinity : model.value)
   const send = (value) => {
     moves.waiting = undefined // it is older, and must not arrive later
     model.send_msg(JSON.stringify({ action: "type", value: `${value}`.slice(0, 100) }))
   }
-  let typing = false // a late answer from the server must not wipe what is being typed
+  const tell = (value) => {
+    held = void clearTimeout(resting)
+    if (value === model.value && model.spec.infinite) send(value)
+    moves.offer(value)
+  }
+  const flush = () => held === undefined || hub.isOffline || tell(held)
+
   const show = () => {
-    const { spec } = model, value = moves.isBusy() ? current() : (spec.actual ?? model.value)
-    const position = spec.infinite ? 1 : Math.min(1, track(spec).position(spec.reason ? value : current()))
+    const { spec } = model, isInfinite = current() === Infinity
+    const value = moves.isBusy() ? current() : (spec.actual ?? current())
+    const position = isInfinite ? 1 : Math.min(1, track(spec).position(spec.reason ? value : current()))
     range.value = position
     range.style.setProperty("--filled", `${100 * position}%`)
-    const text = spec.infinite ? "∞" : value > 0 && value < 1e-3 ? value.toExponential() : value
+    const text = isInfinite ? "∞" : value > 0 && value < 1e-3 ? value.toExponential() : value
     if (!typing) typed.value = text
     typed.toggleAttribute("data-settled", !typing) // then Ctrl-Z is the page's, and not the box's
     range.setAttribute("aria-valuetext", text)
+    infinity.setAttribute("aria-pressed", isInfinite)
   }
   const draw = () => {
     const { spec, label } = model
@@ -83,38 +96,52 @@ export function render({ model, el }) {
     range.setAttribute("aria-label", label)
     typed.setAttribute("aria-label", `${label}, typed`)
     infinity.setAttribute("aria-label", `${label}, infinite`)
-    infinity.setAttribute("aria-pressed", Boolean(spec.infinite))
     infinity.hidden = spec.infinite === undefined
     for (const input of [typed, infinity, range]) input.disabled = Boolean(spec.reason)
     pivot.textContent = spec.mark ?? ""
     pivot.style.setProperty("--at", spec.mark ? track(spec).position(spec.pivot) : 0)
     show()
   }
-  const set = (value) => {
-    value = Math.min(Math.max(value, model.spec.low), Math.max(model.spec.high, model.value))
-    if (value === model.value && model.spec.infinite) send(value)
-    moves.offer(value)
+  // `from` is given for a step, which must not end where it began.
+  const set = (value, from) => {
+    if (value < Infinity) value = Math.min(Math.max(value, model.spec.low), Math.max(model.spec.high, model.value))
+    const shown = hub.take(model.spec.name, value, from)
+    if (shown !== undefined) {
+      held = shown
+      clearTimeout(resting)
+      resting = setTimeout(flush, REST)
+    } else if (!hub.isOffline) {
+      tell(value)
+    }
     show()
   }
+  const enter = (text) => (hub.isOffline ? set(/inf|∞/i.test(text) ? Infinity : parseFloat(text)) : (flush(), send(text)))
+
   range.addEventListener("input", () => set(track(model.spec).value(Number(range.value))))
   range.addEventListener("keydown", (event) => {
     if (!(event.key in KEYS)) return
     event.preventDefault()
     const by = KEYS[event.key]
-    if (!model.spec.infinite) set(track(model.spec).next(current(), by))
+    if (current() < Infinity) set(track(model.spec).next(current(), by), current())
     else if (by < 0) set(model.spec.high)
   })
   onSidewaysTouch(range.parentNode, (share) => model.spec.reason || set(track(model.spec).value(share)))
+  range.parentNode.addEventListener("pointerup", flush)
+  for (const name of ["pointerover", "focusin"]) {
+    el.addEventListener(name, () => hub.dispatchEvent(new CustomEvent("reach", { detail: model.spec.name })))
+  }
   typed.addEventListener("input", () => ((typing = true), show()))
   typed.addEventListener("blur", () => ((typing = false), show()))
   typed.addEventListener("change", () => {
     typing = false
-    send(typed.value)
+    enter(typed.value)
     show() // the server answers with the new value, or with why not
   })
-  infinity.addEventListener("click", () => send(model.spec.infinite ? model.value : "inf"))
+  infinity.addEventListener("click", () => enter(current() === Infinity ? model.value : "inf"))
   model.on("spec", draw)
   model.on("value", show)
-  model.on("heard", () => (moves.answered(), show()))
+  model.on("heard", () => ((isUnheard = false), moves.answered(), show()))
+  const unheard = () => (isUnheard || held !== undefined ? current() : undefined)
+  enrol(hub.sliders, model, model.spec.name, { el, name: model.spec.name, track: range.parentNode, value: current, set, flush, unheard })
   draw()
 }

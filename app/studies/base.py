@@ -1,18 +1,22 @@
 """What a study tab is made of."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
-from minnorm_core import Experiment
+from minnorm_core import Experiment, InputError
 from minnorm_core.drawing import Figure
 
 from ..compute.calls import Call
 from ..compute.plans import Plan, Together
+from ..figures.error import pin_label
+from ..figures.pinned import with_pinned
 from ..session.setup import Setup
 
 type Changes = Mapping[str, Any]
 
+PLACES = "first", "second", "third", "fourth"  # of a study's parts on the page
 # The paper's experiment, from which presets start.
 PAPER = frozendict(
     (name, getattr(Experiment(), name))
@@ -46,6 +50,30 @@ class Part:
     pins: tuple[str, ...] = ()  # the marks that Pin keeps
     across: str = "p"  # the setting that a click sets from its x
 
+    def pinned_plan(self, setup: Setup) -> Plan | None:
+        """None if there is no pin, or this part has nothing to show of it."""
+        if setup.pinned and self.pins and self.applies(setup.pinned):
+            with suppress(InputError):
+                return self.plan(replace(setup, experiment=setup.pinned))
+        return None
+
+    def figure(self, result: Any, pinned: Any, setup: Setup, is_lesson: bool) -> Figure:
+        """`pinned` is the result of the pinned plan, or None."""
+        figure = self.draw(result, setup.experiment)
+        if pinned is not None and setup.pinned:
+            label = "before" if is_lesson else pin_label(setup.pinned, setup.experiment)
+            figure = with_pinned(figure, self.draw(pinned, setup.pinned), self.pins, label)
+        # In a lesson, the finding would answer the question.
+        return replace(figure, note="") if is_lesson else figure
+
+
+class Swept(NamedTuple):
+    """A slider that the browser follows by itself, and that Play moves."""
+
+    name: str
+    values: tuple[float, ...]
+    played: tuple[float, ...]
+
 
 @dataclass(frozen=True)
 class Study:
@@ -55,7 +83,7 @@ class Study:
     chooses: tuple[str, ...] = ()  # settings whose controls have no effect here
     needs: tuple[str, ...] = ()  # settings whose controls are offered here, whatever the experiment
     opening: Callable[[Experiment], dict[str, Any]] = lambda experiment: {}  # see State.show
-    play: Callable[[Experiment], Sequence[Changes]] | None = None  # the frames of its Play button
+    swept: Swept | None = None
     script: str = ""  # what it adds to the exported script; {draws} is their number
 
 

@@ -1,5 +1,7 @@
 """Gradient descent: the errors against time, and the fit on its way."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,6 +12,7 @@ from minnorm_core.drawing import Figure, marks
 from minnorm_core.drawing.scales import error_label
 from minnorm_core.drawing.surfaces import Viewpoint, surface_of
 from minnorm_core.drawing.text import counted, number
+from minnorm_core.experiment import MAX_STEPS
 from minnorm_core.fitting.descent import Spectrum
 from minnorm_core.studies import Training
 
@@ -22,7 +25,7 @@ from ..compute.results import Scene
 from ..figures import fit
 from ..figures.verdict import SAME
 from ..session.setup import Setup
-from .base import PAPER, Changes, Part, Study, alone, if_untouched
+from .base import PAPER, Part, Study, Swept, alone, if_untouched
 
 PLAYED_DECADES = 9
 SETTINGS = *(name for name in ERRORS if name != "ridge"), "p"
@@ -92,13 +95,15 @@ def fit_figure(found: tuple[Scene, tuple[int, Fit]], experiment: Experiment) -> 
     return replace(figure, title=f"The fit after {counted(steps, 'step')}", charts=charts, note=note)
 
 
-def frames(experiment: Experiment) -> list[Changes]:
-    return [
-        {"steps": 0},
-        *({"steps": digit * 10**power} for power in range(PLAYED_DECADES) for digit in (1, 2, 3, 5, 7)),
-    ]
+def _ladder(decades: int, digits: Iterable[int]) -> tuple[int, ...]:
+    return 0, *(digit * 10**power for power in range(decades) for digit in digits)
 
 
+STEPS = Swept(
+    "steps",
+    values=(*_ladder(round(math.log10(MAX_STEPS)), range(1, 10)), MAX_STEPS),
+    played=_ladder(PLAYED_DECADES, (1, 2, 3, 5, 7)),
+)
 NOISY = frozendict(n=20, p=201, s=1, noise=0.2, q=2, sampler="uniform")
 STUDY = Study(
     "Gradient descent from zero learns the smooth part of the data first, and ends at the fit of smallest"
@@ -111,7 +116,7 @@ STUDY = Study(
     chooses=("ridge",),
     needs=("steps",),
     opening=if_untouched(**NOISY),
-    play=frames,
+    swept=STEPS,
     script="""f = mn.gradient_descent(problem.basis, problem.weight, X, y, experiment.p, experiment.steps)
 print("error after", experiment.steps, "steps", problem.error(f, seed))
 """,

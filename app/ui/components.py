@@ -11,15 +11,16 @@ import param
 from bokeh.core.validation import silence
 from bokeh.core.validation.warnings import EMPTY_LAYOUT
 
-from ..hosting.config import APP
+from ..figures.styles import LAYOUT
+from ..hosting.config import static
 from .shortcuts import Component
 
 silence(EMPTY_LAYOUT)  # a closed drawer is empty
 warnings.filterwarnings("ignore", "reference already known")  # BokehJS repeats a new component once
 
 
-def static(*names: str) -> str:
-    return "".join((APP / "static" / name).read_text(encoding="utf-8") for name in names)
+def _module(render: str, *scripts: str) -> str:
+    return f"{static(*scripts)}export const render = {render}"
 
 
 class Message(NamedTuple):
@@ -63,9 +64,7 @@ class Html(_Listening):
     """Markup that changes without a new layout of the page, and whose buttons send messages."""
 
     html = param.String()
-    _esm = (
-        static("transfer.js", "markup.js") + "export const render = ({ model, el }) => showMarkup(model, el)"
-    )
+    _esm = _module("showMarkup", "hub.js", "transfer.js", "markup.js")
     _stylesheets: ClassVar[list[Any]] = [static("text.css")]
 
 
@@ -82,39 +81,45 @@ class Slider(_Listening):
     value = param.Parameter()
     spec = param.Dict(default={})
     heard = param.Integer()  # how many values the server has taken; see paced.js
-    _esm = static("paced.js", "slider.js")
+    _esm = _module("showSlider", "hub.js", "paced.js", "slider.js")
     _stylesheets: ClassVar[list[Any]] = [static("control.css")]
 
 
 class Plots(_Listening):
-    """A heading over the charts of one figure; see figures/frames.py. Gestures are sent as messages."""
+    """A heading over the charts of one figure; see figures/patches.py. Gestures are sent as messages."""
 
     html = param.String()
+    area = param.String()  # its name in a sweep's frames
     busy = param.Boolean()
     templates = param.Parameter()
     base = param.Parameter()
     patch = param.Parameter()
     plots = param.Parameter()  # set in the browser only
-    _esm = static("transfer.js", "markup.js", "paced.js", "shortcuts.js", "figure.js")
+    _esm = _module("showPlots", "hub.js", "transfer.js", "markup.js", "paced.js", "shortcuts.js", "figure.js")
     _stylesheets: ClassVar[list[Any]] = [static("text.css", "figure.css")]
 
 
 class Browser(_Listening):
-    """The address, its history, downloads, and the tables that the browser keeps."""
+    """The address, its history, downloads, the tables that the browser keeps, and sweeps."""
 
     query = param.String()
     opened = param.Integer()  # how many addresses the server has been asked to open
     served = param.Boolean()  # in a notebook, the address is not ours
-    _esm = static("transfer.js", "history.js", "browser.js")
+    sweep = param.String()  # see sweeper.py
+    at = param.String()  # the swept value that the server has drawn
+    checked = param.Integer()  # how many of the visitor's actions the sweep allows for
+    _esm = _module(
+        "attend", "hub.js", "transfer.js", "history.js", "reels.js", "sweep.js", "player.js", "browser.js"
+    )
 
     def download(self, name: str, packed: str) -> None:
         self._send_msg({"download": name, "packed": packed})
 
+    def send_reel(self, serial: int, place: int, packed: str) -> None:
+        self._send_msg({"sweep": serial, "reel": place, "packed": packed})
+
     def keep(self, table_id: str, packed: str) -> None:
         self._send_msg({"keep": table_id, "packed": packed})
-
-
-LAYOUT = static("layout.css")
 
 
 def box(kind: str, *children: Any) -> pn.Column:

@@ -9,6 +9,9 @@ import panel as pn
 from minnorm_core import Experiment
 from minnorm_core.drawing.text import plain
 
+from .. import fields
+from ..fields import FIELDS, FOLDED, RESTING, Field
+from ..hosting.config import static
 from ..markup import button, html, rich
 from ..session import course
 from ..session.lessons import library
@@ -16,12 +19,9 @@ from ..session.setup import Setup
 from ..session.state import State
 from ..studies import study
 from ..studies.base import Study
-from . import fields
-from .components import Html, Message, Slider, box, fill, static
-from .fields import FIELDS, FOLDED, Field
+from .components import Html, Message, Slider, box, fill
 
 DEFAULT = Experiment()
-RESTING = {"p": DEFAULT.p, "q": 2}  # where a slider's value rests if the page opens on ∞
 WIDGET_STYLE = static("widget.css")
 MAX_TYPED = 1000  # characters
 HINT = html(
@@ -86,7 +86,7 @@ class Controls(pn.viewable.Viewer):
         value = setup.value(name)
         reason = fields.why_disabled(name, setup, tab)
         if field.track:
-            wanted = _for_slider(name, field, setup, reason)
+            wanted: dict[str, Any] = {"spec": fields.slider_spec(name, setup, reason)}
             value = value if value != math.inf else control.value if control else RESTING[name]
         else:
             # Not Panel's `description`, whose Markdown fails with linkify-it-py 3.
@@ -148,16 +148,6 @@ class Controls(pn.viewable.Viewer):
 @cache
 def _usual_for(basis: str) -> Experiment:
     return DEFAULT.changed(basis=basis)
-
-
-def _for_slider(name: str, field: Field, setup: Setup, reason: str) -> dict[str, Any]:
-    assert field.track
-    spec = {"title": rich(field.title), "help": rich(field.help), "reason": rich(reason)} | field.track(
-        setup.experiment
-    )
-    if name in RESTING:
-        spec["infinite"] = setup.value(name) == math.inf
-    return {"spec": spec}
 
 
 def _invites(setup: Setup) -> bool:

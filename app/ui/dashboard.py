@@ -1,6 +1,6 @@
 """The page: a header, the controls, and the view they drive."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
@@ -12,21 +12,21 @@ from minnorm_core import Dataset
 from ..compute.calls import Call
 from ..compute.plans import Plan, Status, Together
 from ..compute.stream import Stream
+from ..figures.styles import LAYOUT, page_style
 from ..markup import button, html
 from ..session import course, links
 from ..session.setup import Setup
 from ..session.state import State
 from ..session.transfers import pack_table, unpack_tables
 from ..studies import study
-from .components import LAYOUT, Html, Message, box, fill, static
+from ..studies.opening import follow_link
+from .components import Html, Message, box, fill
 from .controls import Controls
 from .explore import Explore
-from .header import Header, open_tab
+from .header import Header
 from .lesson import LessonBand
 from .page import Page, View
 from .study import StudyView
-
-PRESENTING = static("presenting.css")
 
 
 class Dashboard(pn.viewable.Viewer):
@@ -34,6 +34,7 @@ class Dashboard(pn.viewable.Viewer):
         super().__init__()
         self.state = state
         self._page = page = Page(state)
+        self.visitor = page.visitor
         self._header = Header(page)
         self._lesson: LessonBand | None = None
         self._views: dict[str, View] = {}
@@ -59,7 +60,7 @@ class Dashboard(pn.viewable.Viewer):
     @classmethod
     def from_link(cls, given: Mapping[str, str]) -> Dashboard:
         state = State()
-        _follow_link(state, given, {})
+        follow_link(state, given, {})
         if given.get("table") or given.get("pin.table"):  # the browser may have it, and is about to say
             state.tell()
         return cls(state)
@@ -74,6 +75,7 @@ class Dashboard(pn.viewable.Viewer):
         name = setup.display.view
         if before and before.display.view != name:
             self._views[before.display.view].pause()
+            self._page.sweeper.offer(None)
         if name not in self._views:
             tab = study(name)
             self._views[name] = StudyView(self._page, name, tab) if tab else Explore(self._page)
@@ -100,20 +102,17 @@ class Dashboard(pn.viewable.Viewer):
     def _arrange(self, view: View) -> None:
         display = self.state.display
         parts: list[Any] = [view.__panel__()]
-        style = display.look.css()
         if display.lesson:
             self._lesson = self._lesson or LessonBand(self.state)
             self._lesson.refresh()
             parts.insert(0, self._lesson.__panel__())
-        if step := self._page.step:
-            style += f":host{{--watch-{step.watch}:2px;--order-{step.watch}:-3;--controls:static}}"
-        if display.mode == "present":
-            style += PRESENTING
         fill(self._stage, parts)
-        self._root.stylesheets = [LAYOUT, style]
+        self._root.stylesheets = [LAYOUT, page_style(display, self._page.step)]
 
     def _open(self, message: Message) -> None:
         """After Back, Forward or a reload, the browser sends its address and any tables that it names."""
+        if message.action != "open":
+            return
         self._to_open = message.value, int(message.numbers[0])
         self._opening.cancel()
         if message.files:
@@ -131,25 +130,5 @@ class Dashboard(pn.viewable.Viewer):
         known = links.own_tables(self.state.setup) | {links.table_id(table): table for table in tables}
         self._kept.update(known)
         with self.state.refusing():
-            _follow_link(self.state, dict(parse_qsl(query)), known, self._page.hold_tables)
+            follow_link(self.state, dict(parse_qsl(query)), known, self._page.hold_tables)
         self._page.browser.opened = count
-
-
-def _follow_link(
-    state: State,
-    given: Mapping[str, str],
-    tables: links.Tables,
-    admit: Callable[[Setup], None] = lambda setup: None,
-) -> None:
-    """A short link leaves the settings that it does not name to its lesson, or to its tab."""
-    setup, problems = links.restore(given, tables)
-    admit(setup)
-    is_short = "n" not in given
-    notices = [
-        problem if problem == links.NO_TABLE else f"Part of the link was ignored. {problem}"
-        for problem in problems
-    ]
-    state.become(course.set_by_step(setup) if is_short else setup, *notices)
-    if "target" not in given and not setup.display.lesson:
-        open_tab(state, setup.display.view, given.keys())
-        state.tell(*notices)

@@ -1,22 +1,22 @@
 """The main view: the readout and the three linked plots."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import panel as pn
 
 from minnorm_core import Experiment
+from minnorm_core.drawing import Figure
 from minnorm_core.drawing.surfaces import Surface, surface_of
 from minnorm_core.drawing.theme import Look
 
 from ..compute import fits, results
-from ..compute.follower import Curves, Follower, Snapshot
+from ..compute.follower import Follower, Snapshot
 from ..compute.plans import Plan, Status, Together
 from ..compute.stream import Stream
-from ..figures import error, fit, geometry
-from ..markup import html
-from . import readout
+from ..figures import geometry
+from ..figures.explore import Once, Painter, Pin, Surroundings
+from ..markup import Markup, html, slot
+from ..sweeps.explore import OverP
 from .card import Card
 from .components import Html, box, fill
 from .gestures import Editor, Turner, set_p
@@ -37,8 +37,8 @@ class Explore(View):
         self._bands = Stream(page.visitor, self._got_band)
         self._geometries = Stream(page.visitor, self._got_geometry)
         self._band = self._places = Status()
-        self._inputs: dict[str, tuple[Any, ...]] = {}
-        self._made: dict[str, Any] = {}
+        self._once = Once()
+        self._painter = Painter()
         self._is_asking = False
 
         turner = Turner(state)
@@ -66,7 +66,6 @@ class Explore(View):
         self._draw()
 
     def pause(self) -> None:
-        self._tools.stop()
         self._tuner.pause()
         for follower in (self._current, self._pinned):
             follower.pause()
@@ -116,24 +115,32 @@ class Explore(View):
         self._places = status if status.share == 1 else self._places._replace(share=0)
         self._draw()
 
-    def _once(self, name: str, make: Callable[..., Any], *inputs: Any) -> Any:
-        """make(*inputs), unless it was last made from the same. Results arrive apart, and most stay."""
-        if self._inputs.get(name) != inputs:
-            self._made[name] = make(*inputs)
-            self._inputs[name] = inputs
-        return self._made[name]
-
     def _draw(self) -> None:
         if self._is_asking:
             return
         current, look = self._current, self._state.display.look
+        around = None
         if current.failure:
             self._once("failure", self._fail, current.failure)
-        elif current.snapshot:
-            self._inputs.pop("failure", None)
-            self._draw_results(current.snapshot, look)
+        elif now := current.snapshot:
+            self._once.forget("failure")
+            around = self._surroundings(now)
+            for place, part in self._painter.frame(now, self._state.experiment, around).parts.items():
+                self._once(place, partial(self._show, place), part, look)
         self._fit.wait(current.awaits_fit)
         self._error.wait(current.awaits_curves)
+        self._draw_geometry(look)
+        self._offer_sweep(around)
+
+    def _show(self, place: str, part: Figure | Markup, look: Look) -> None:
+        if isinstance(part, Figure):
+            (self._fit if place == "fit" else self._error).show(part)
+        elif place == "formula":
+            self._tools.show_formula(part)
+        else:
+            self._readout.html = slot(place, part)
+
+    def _draw_geometry(self, look: Look) -> None:
         places = self._places
         if places.failure:
             self._once("geometry", self._geometry.fail, places.failure)
@@ -148,41 +155,34 @@ class Explore(View):
             )
         self._geometry.wait(places.share < 1)
 
-    def _draw_results(self, now: Snapshot, look: Look) -> None:
-        curves = self._current.matching_curves
-        is_lesson = bool(self._page.only)
-        pinned, pinned_curves, label = self._pin()
-        self._once("readout", self._show_readout, now, curves, pinned, is_lesson)
-        band = self._band.result and self._band.result[0]
-        pin_failure = (
-            f"The pin cannot be drawn. {self._pinned.failure}"
-            if self._state.setup.pinned and self._pinned.failure
-            else ""
+    def _offer_sweep(self, around: Surroundings | None) -> None:
+        """A new sweep waits until all on the plots belongs to it. A move of p leaves it as it is."""
+        setup, sweeper, current = self._state.setup, self._page.sweeper, self._current
+        if not (around and around.curves and current.snapshot) or "p" in setup.display.fixed:
+            return sweeper.offer(None)
+        sweep = OverP.of(setup, around)
+        awaits_band = setup.display.band == "on" and self._band.share < 1
+        is_settled = current.is_settled and self._pinned.is_settled and not awaits_band
+        return sweeper.offer(sweep if is_settled or sweep == sweeper.sweep else None, current.snapshot.fit.p)
+
+    def _surroundings(self, now: Snapshot) -> Surroundings:
+        wanted, pinned = self._state.setup.pinned, self._pinned
+        pin = None
+        pin_failure = ""
+        if wanted and pinned.failure:
+            pin_failure = f"The pin cannot be drawn. {pinned.failure}"
+        elif wanted and pinned.snapshot and not pinned.awaits_fit:
+            pin = Pin(wanted, pinned.snapshot, pinned.matching_curves)
+        return Surroundings(
+            self._current.matching_curves,
+            self._state.display.viewpoint,
+            pin,
+            band=self._band.result[0] if self._band.result and self._band_fits(now) else None,
+            editing=self._tools.editing,
+            is_lesson=bool(self._page.only),
+            fit_note=self._band.failure or pin_failure,
+            error_note=EXTENDING if self._current.is_extending else "",
         )
-        is_its_band = band and self._band_fits(now)
-        extras = fit.Extras(
-            pinned,
-            label,
-            band if is_its_band else None,
-            self._tools.editing,
-            is_lesson,
-            self._band.failure or pin_failure,
-        )
-        self._once("fit", self._show_fit, now, self._surface(now.scene.experiment), extras, look)
-        if curves:
-            before = error.Pinned(pinned_curves, pinned.fit, label) if pinned and pinned_curves else None
-            under = self._once(
-                "error backdrop", error.backdrop, curves, before, now.fit.p if is_lesson else None
-            )
-            note = EXTENDING if self._current.is_extending else ""
-            self._once(
-                "error",
-                lambda *parts: self._error.show(error.marked(*parts[:-1])),
-                under,
-                now.fit,
-                note,
-                look,
-            )
 
     def _band_fits(self, now: Snapshot) -> bool:
         """Whether the band, which is for the settings as they stand, belongs on this snapshot."""
@@ -190,30 +190,8 @@ class Explore(View):
             self._state.experiment
         )
 
-    def _pin(self) -> tuple[Snapshot | None, Curves | None, str]:
-        wanted, pinned = self._state.setup.pinned, self._pinned
-        if wanted is None or pinned.awaits_fit or pinned.failure:
-            return None, None, ""
-        label = (
-            "before"
-            if self._page.only
-            else self._once("pin label", error.pin_label, wanted, self._state.experiment)
-        )
-        return pinned.snapshot, pinned.matching_curves, label
-
-    def _show_readout(
-        self, now: Snapshot, curves: Curves | None, pinned: Snapshot | None, is_lesson: bool
-    ) -> None:
-        self._readout.html = readout.brief(now, pinned) if is_lesson else readout.full(now, curves)
-        self._tools.show_formula(readout.formula(now))
-
-    def _show_fit(self, now: Snapshot, surface: Surface | None, extras: fit.Extras, look: Look) -> None:
-        under = None if surface else self._once("fit backdrop", fit.backdrop, now.scene, extras)
-        self._fit.show(fit.figure(now, surface, extras, under))
-
     def _fail(self, message: str) -> None:
-        for name in ("readout", "fit", "error"):
-            self._inputs.pop(name, None)
+        self._once.forget("readout", "fit", "error")
         self._readout.html = html(t'<p class="warning">{message}</p>')
         self._fit.fail(message)
         self._error.fail(message)

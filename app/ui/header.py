@@ -1,13 +1,12 @@
 """The top of the page: the tabs, and the drawers that open from it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Protocol
 
 from ..markup import Markup, button, html, menu
 from ..session.display import OTHER_MODELS, QUESTIONS, VIEWS
-from ..session.state import State
-from ..studies import study
+from ..studies.opening import open_tab
 from .components import Html, Message, Sheet, box
 from .data import DataDrawer
 from .lesson import LessonList
@@ -27,12 +26,6 @@ class Drawer(Protocol):
 
 
 DRAWERS: dict[str, type[Drawer]] = {"lessons": LessonList, "data": DataDrawer, "share": ShareDrawer}
-
-
-def open_tab(state: State, view: str, chosen: Collection[str] = ()) -> None:
-    """The tab's own opening settings give way to any that a link has `chosen`."""
-    tab = study(view)
-    state.show(view, tab.opening if tab else lambda experiment: {}, chosen)
 
 
 class Header:

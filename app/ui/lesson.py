@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import panel as pn
 
+from ..figures.step import step_markup
 from ..markup import Markup, button, html
 from ..session import course
 from ..session.lessons import library
@@ -25,44 +26,22 @@ class LessonBand(pn.viewable.Viewer):
         return self._sheet
 
     def refresh(self) -> None:
-        display = self._state.display
         here = course.place(self._state.setup)
         if not here:
             self._sheet.html = html(
                 t'<div class="step"><p>This server has no such lesson or step.</p>{LEAVE}</div>'
             )
             return
-        lesson, step, revealed = here
-        question = step.predict and t"<h3>Predict</h3>{Markup(step.predict)}"
-        answer = revealed and step.answer and t"<h3>Answer</h3>{Markup(step.answer)}"
-        if step.predict and not revealed:
-            label, action = "Reveal", "reveal"
-        elif display.step < len(lesson.steps):
-            label, action = "Next", "next"
-        elif course.following(display.lesson):
-            label = "Next lesson"
-            action = "onward"
+        if course.following(here.name):
+            ending = button("Next lesson", f"onward {here.stage}", focus=here.stage)
         else:
-            label, action = "Finish", "leave"
-        forward = button(label, f"{action} {self._stage}", focus=self._stage)
-        back = (display.step > 1 or revealed) and button("Back", f"back {self._stage}")
-        place = t"{lesson.title}, step&nbsp;{display.step}&nbsp;of&nbsp;{len(lesson.steps)}"
-        self._sheet.html = html(
-            t'<div class="step {display.answer}">'
-            t"<section><h2>{step.title} <small>{place}</small></h2>{Markup(step.text)}</section>"
-            t'<section aria-live="polite"><div>{question}</div><div>{answer}</div></section>'
-            t'<nav aria-label="Lesson" data-once><span'
-            t' class="primary">{forward}</span>{back}</nav>{LEAVE}</div>'
-        )
-
-    @property
-    def _stage(self) -> str:
-        display = self._state.display
-        return f"{display.lesson} {display.step} {display.answer}"
+            ending = button("Finish", f"leave {here.stage}", focus=here.stage)
+        self._sheet.html = step_markup(here, ending, LEAVE)
 
     def _pressed(self, message: Message) -> None:
         state, display = self._state, self._state.display
-        if message.name not in ("", self._stage):  # a second press, of a button that has moved on
+        here = course.place(state.setup)
+        if message.name and not (here and here.stage == message.name):  # a button that has moved on
             return
         match message.action:
             case "leave":

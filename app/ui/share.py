@@ -7,6 +7,7 @@ from minnorm_core.drawing.text import plain
 from ..compute.calls import Call
 from ..compute.plans import Plan, Status, Together
 from ..compute.stream import Stream
+from ..fields import FIELDS, is_shown
 from ..figures.script import script
 from ..markup import Markup, button, file_button, html, menu
 from ..session import links, saved
@@ -14,8 +15,8 @@ from ..session.display import MODES
 from ..session.transfers import MAX_SAVED, open_saved
 from ..studies import study
 from .components import Message
-from .fields import FIELDS, is_shown
 from .page import Page
+from .publishing import Publisher
 
 ACCESS = {"": "Free", "lock": "Locked", "hide": "Hidden"}
 FRAME = '<iframe src="#" title="minnorm" width="100%" height="720" style="border:0"></iframe>'
@@ -33,6 +34,7 @@ class ShareDrawer:
         self._mode = display.mode
         self._access = dict.fromkeys(display.lock, "lock") | dict.fromkeys(display.hide, "hide")
         self._opening = Stream(page.visitor, self._opened)
+        self._publisher = Publisher(page, lambda: changed(True))
 
     def html(self) -> Markup:
         setup = self._state.setup
@@ -57,6 +59,7 @@ class ShareDrawer:
             t"{file_button('Open experiment', 'open', '.json', MAX_SAVED)}"
             t"{button('Python script', 'script')}</p>"
             t"<p>Each figure has its own download button, for SVG, PNG, PDF and CSV.</p>"
+            t"{self._publisher.html()}"
         )
 
     def received(self, message: Message) -> None:
@@ -76,6 +79,8 @@ class ShareDrawer:
                 self._mode = message.value
             case "access" if message.name in FIELDS:
                 self._access[message.name] = message.value
+            case _:
+                self._publisher.received(message)
         self._changed(True)
 
     def _opened(self, plan: Plan, status: Status) -> None:

@@ -1,8 +1,6 @@
 """The view of one study: its claim, its progress and its figures."""
 
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import panel as pn
@@ -11,20 +9,16 @@ from minnorm_core import InputError
 
 from ..compute.plans import Plan, Status
 from ..compute.stream import Stream, explanation
-from ..figures.error import pin_label
-from ..figures.pinned import with_pinned
-from ..markup import Markup, button, html, rich
+from ..markup import Markup, button, html, play_button, rich
 from ..session.setup import Setup
-from ..studies.base import Part, Study
+from ..studies.base import PLACES, Part, Study, Swept
+from ..sweeps.study import OverStudy
 from .card import Card
 from .components import Html, Message, box, fill
 from .gestures import Pointer, set_p
 from .page import Page, View
-from .player import Player
+from .progress import progress
 from .tools import pin_button
-
-PLACES = "first", "second", "third", "fourth"
-SHOWN_FROM = 10  # seconds left
 
 
 class PartView:
@@ -68,11 +62,7 @@ class PartView:
         self._pin.cancel()
 
     def _ask_for_pin(self) -> None:
-        setup = self._state.setup
-        plan = None
-        if setup.pinned and self.part.pins and self.part.applies(setup.pinned):
-            with suppress(InputError):  # this study has nothing to show of it
-                plan = self.part.plan(replace(setup, experiment=setup.pinned))
+        plan = self.part.pinned_plan(self._state.setup)
         if plan != self._pin_plan:
             self._pin.cancel()
             self._pin_plan = plan
@@ -126,15 +116,11 @@ class PartView:
 
     def _show(self, result: Any) -> None:
         try:
-            figure = self.part.draw(result, self._state.experiment)
-            if self._pinned is not None and (pinned := self._state.setup.pinned):
-                label = "before" if self._page.only else pin_label(pinned, self._state.experiment)
-                figure = with_pinned(figure, self.part.draw(self._pinned, pinned), self.part.pins, label)
+            figure = self.part.figure(result, self._pinned, self._state.setup, bool(self._page.only))
         except Exception as error:
             self.card.fail(explanation(error))
-            return
-        # In a lesson, the finding would answer the question.
-        self.card.show(replace(figure, note="") if self._page.only else figure)
+        else:
+            self.card.show(figure)
 
     def _tapped(self, tap: Message) -> None:
         x, y, *_ = Pointer(*tap.numbers)
@@ -156,7 +142,6 @@ class StudyView(View):
         ]
         self._shown: list[PartView] = []
         self._is_cancelled = False
-        self._player = Player(page, self._describe)
         self._claim = Html(css_classes=["strip"])
         self._claim.listen(self._pressed)
         self._grid = box("figures")
@@ -186,14 +171,14 @@ class StudyView(View):
 
     def pause(self) -> None:
         """The parts that are done stay in the cache, so coming back goes on from there."""
-        self._player.stop()
         for each in self._parts:
             each.stop()
 
     def _describe(self) -> None:
         presets = [button(name, f"preset {name}") for name in self._study.presets]
-        if self._study.play:
-            presets.append(self._player.button("Let it run"))
+        if (swept := self._study.swept) and swept.name not in self._page.state.display.fixed:
+            presets.append(play_button(swept.name, swept.played, "Let it run"))
+            self._offer_sweep(swept)
         if any(part.pins for part in self._study.parts):
             presets.append(pin_button(self._page.state.setup))
         self._claim.html = html(
@@ -201,29 +186,24 @@ class StudyView(View):
             t"<div><span>{presets}</span><span>{self._progress()}</span></div></div>"
         )
 
+    def _offer_sweep(self, swept: Swept) -> None:
+        setup, sweeper = self._page.state.setup, self._page.sweeper
+        sweep = OverStudy.of(setup, swept.name, swept.values, self._page.only)
+        if all(each.status.share == 1 for each in self._shown):
+            sweeper.offer(sweep, setup.value(swept.name))
+        elif sweep != sweeper.sweep:
+            sweeper.offer(None)
+
     def _progress(self) -> Markup:
         statuses = [each.status for each in self._shown]
-        share = min((status.share for status in statuses), default=1)
-        seconds = max((status.seconds_left for status in statuses), default=0)
-        if share == 1:
+        if all(status.share == 1 for status in statuses):
             return Markup()
-        if self._is_cancelled:
-            return button("Continue", "continue")
-        if any(status.needs_consent for status in statuses):
-            cost = t'<b class="warning">The rest takes about {_duration(seconds)}.</b>'
-            return html(t"{cost}{button('Compute it', 'agree')}")
-        left = seconds >= SHOWN_FROM and f"{_duration(seconds)} left"
-        return html(
-            t'{left}<progress value="{share:.3f}"'
-            t' aria-label="Progress"></progress>{button("Cancel", "cancel")}'
-        )
+        return button("Continue", "continue") if self._is_cancelled else progress(statuses)
 
     def _pressed(self, message: Message) -> None:
         match message.action:
             case "preset":
                 self._page.state.change(**self._study.presets[message.name])
-            case "play" if self._study.play:
-                self._player.toggle(self._study.play(self._page.state.experiment))
             case "pin":
                 self._page.state.toggle_pin()
             case "agree":
@@ -232,9 +212,3 @@ class StudyView(View):
             case "cancel" | "continue":
                 self._is_cancelled = message.action == "cancel"
         self.refresh()
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 90:
-        return f"{10 * round(seconds / 10)} seconds"
-    return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:.0f} hours"

@@ -1,20 +1,17 @@
 """The bar under the readout: the problem as a formula, and the buttons that act on it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from string.templatelib import Template
 
-import numpy as np
 import panel as pn
 
-from ..hosting.config import CONFIG
-from ..markup import Markup, button, html
+from ..markup import Markup, button, html, play_button
 from ..session.setup import Setup
+from ..sweeps.base import played_p
 from .components import Html, Message
 from .page import Page
-from .player import Player
 from .tuner import Tuner
 
-STEPS = 60
 UNDO = Markup('<button type="button" data-undo title="Ctrl-Z, or the browser’s Back">Undo</button>')
 
 
@@ -35,7 +32,6 @@ class Tools(pn.viewable.Viewer):
         self._tuner = tuner
         self._on_editing = on_editing
         self._wants_editing = False
-        self._player = Player(page, self.refresh)
         self._formula = self._buttons = Markup()
         self._bar = Html(css_classes=["tools"])
         self._bar.listen(self._pressed)
@@ -49,7 +45,7 @@ class Tools(pn.viewable.Viewer):
 
     def refresh(self) -> None:
         setup = self._state.setup
-        play = self._player.button("Sweep p through the peak")
+        play = play_button("p", played_p(setup.experiment.problem.n), "Sweep p through the peak")
         pin = pin_button(setup)
         edit = button(
             "Edit samples", "edit", pressed=self.editing, hint="Add, drag and delete samples on the plot"
@@ -62,16 +58,12 @@ class Tools(pn.viewable.Viewer):
 
     def show_formula(self, formula: Markup) -> None:
         self._formula = formula
-        bar = html(t'<div class="bar"><p>{formula}</p><div>{self._buttons}</div></div>')
+        bar = html(t'<div class="bar"><p data-slot="formula">{formula}</p><div>{self._buttons}</div></div>')
         if bar != self._bar.html:
             self._bar.html = bar
 
     def put_down(self) -> None:
         self._wants_editing = False
-        self.stop()
-
-    def stop(self) -> None:
-        self._player.stop()
 
     def _for_a_table(self) -> Template:
         """A band needs a fit with no ridge."""
@@ -106,8 +98,6 @@ class Tools(pn.viewable.Viewer):
     def _pressed(self, message: Message) -> None:
         state = self._state
         match message.action:
-            case "play":
-                self._player.toggle({"p": p} for p in _sweep(state.experiment.problem.n))
             case "pin":
                 state.toggle_pin()
             case "band":
@@ -122,9 +112,3 @@ class Tools(pn.viewable.Viewer):
                 self._wants_editing = not self._wants_editing
                 self._on_editing()
         self.refresh()
-
-
-def _sweep(n: int) -> Iterator[int]:
-    """From 1 to 4n, slowest at the threshold."""
-    steps = n + 4 * np.sinh(np.linspace(np.arcsinh((1 - n) / 4), np.arcsinh(3 * n / 4), STEPS))
-    return iter(np.unique(np.append(steps.round(), n).clip(1, CONFIG.max_p)).astype(int).tolist())

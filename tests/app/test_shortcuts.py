@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import bokeh
-from minnorm_app.figures.frames import Frames
+from minnorm_app.figures.patches import Patches
 from minnorm_app.session.setup import Setup
 from panel.custom import JSComponent
 
@@ -44,5 +44,5 @@ def test_no_other_file_touches_a_private_name():
 def test_a_shared_template_holds_nothing_of_the_table_that_it_was_made_from():
     table = mn.Dataset(mn.Interval(), [-1, 0, 1], [123456.5, 2, 3], "secret", ("secret x", "secret y"))
     figure = main_figures(Setup().changed(data=table))[1]
-    for template in Frames().changes(figure, Look(dark=True, large=True), "")["templates"]["plots"]:
+    for template in Patches().changes(figure, Look(dark=True, large=True), "")["templates"]["plots"]:
         assert not re.search("secret|ndarray|12345", template)

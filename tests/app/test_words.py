@@ -5,10 +5,9 @@ import re
 
 import numpy as np
 import pytest
-from minnorm_app.figures import error
+from minnorm_app.figures import error, readout
 from minnorm_app.session.display import VIEWS
 from minnorm_app.session.state import State
-from minnorm_app.ui import readout
 from minnorm_app.ui.header import open_tab
 
 from minnorm_core import Experiment, catalog, gradient_descent, studies

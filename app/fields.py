@@ -9,10 +9,11 @@ from minnorm_core import Experiment, catalog
 from minnorm_core.domains import Sphere
 from minnorm_core.experiment import MAX_STEPS
 
-from ..hosting.config import CONFIG
-from ..session.display import PROJECTIONS
-from ..session.setup import Setup
-from ..studies.base import Study
+from .hosting.config import CONFIG
+from .markup import rich
+from .session.display import PROJECTIONS
+from .session.setup import Setup
+from .studies.base import Study
 
 type Track = Callable[[Experiment], dict[str, Any]]
 type Options = Callable[[Experiment], dict[str, str]]
@@ -204,6 +205,18 @@ FOLDED = {
     ),
 }
 FIELDS = MAIN | VIEWING | DATA | FOLDED
+RESTING = {"p": Experiment().p, "q": 2}  # where a slider's value rests if the page opens on ∞
+
+
+def slider_spec(name: str, setup: Setup, reason: str = "") -> dict[str, Any]:
+    """What static/slider.js draws."""
+    field = FIELDS[name]
+    assert field.track
+    spec = {"name": name, "title": rich(field.title), "help": rich(field.help), "reason": rich(reason)}
+    spec |= field.track(setup.experiment)
+    if name in RESTING:
+        return spec | {"infinite": setup.value(name) == math.inf}
+    return spec
 
 
 def is_shown(name: str, setup: Setup, study: Study | None) -> bool:

@@ -10,7 +10,7 @@ from minnorm_core.drawing.scales import FLOOR
 from minnorm_core.drawing.theme import Look
 from minnorm_core.support.arrays import Array
 
-from .templates import Shape, template
+from .templates import Shape, digest, template
 
 CEILING = 1e37  # data travel as float32
 FAR = 1e3  # heights of a chart beyond which a canvas draws lines wrongly
@@ -21,7 +21,7 @@ class _Placed(NamedTuple):
     chart: Chart
 
 
-class Frames:
+class Patches:
     """One card's base. Base and patch together are always the whole figure, so none can be missed."""
 
     def __init__(self) -> None:
@@ -39,9 +39,7 @@ class Frames:
             differing = (_differing(each.mark, base) for each, base in zip(placed, self._base, strict=True))
             fresh = {i: names for i, names in enumerate(differing) if names}
         else:
-            changes["templates"] = {
-                "plots": [template(shape, chart) for shape, chart in zip(shapes, figure.charts, strict=True)]
-            }
+            changes["templates"] = templates(figure, look)
         if changes or 2 * len(fresh) > len(placed):
             self._shapes = shapes
             self._base = [each.mark for each in placed]
@@ -50,9 +48,27 @@ class Frames:
         for name, value in changes.items():
             self._serials[name] += 1
             value["serial"] = self._serials[name]
-        about = {"charts": list(map(_about, figure.charts)), "linked": figure.linked, "scope": scope}
-        patch = {"about": json.dumps(about | {"needs": self._serials})}
+        patch = {"about": json.dumps(about(figure) | {"scope": scope, "needs": self._serials})}
         return changes | {"patch": patch | _packed(placed, fresh)}
+
+
+def templates(figure: Figure, look: Look) -> dict[str, Any]:
+    plots = [template(Shape.of(chart, look), chart) for chart in figure.charts]
+    return {"plots": plots, "shape": digest(figure, look)}
+
+
+def about(figure: Figure) -> dict[str, Any]:
+    return {"charts": list(map(_about, figure.charts)), "linked": figure.linked}
+
+
+def columns(mark: Mark, chart: Chart) -> dict[str, Array]:
+    """The mark's numbers as Bokeh draws them."""
+    own = _outline(mark) if mark.style.kind == "band" else mark.data
+    return {
+        name: (_drawable(values, chart) if name == "y" else values).clip(-CEILING, CEILING)
+        for name, values in own.items()
+        if name != "text"
+    }
 
 
 def _about(chart: Chart) -> dict[str, Any]:
@@ -80,21 +96,21 @@ def _bytes(values: Any) -> bytes:
 
 def _packed(placed: list[_Placed], chosen: dict[int, set[str]]) -> dict[str, Any]:
     """The chosen columns of the chosen marks in one buffer, and where each column lies in it."""
-    arrays = [np.empty(0)]
+    starts: dict[bytes, int] = {}  # many marks have the same x
     index = []
-    start = 0
+    size = 0
     for i, names in chosen.items():
         mark, chart = placed[i]
-        columns = _outline(mark) if mark.style.kind == "band" else mark.data
         places = {}
-        for name in names & columns.keys() - {"text"}:
-            array = _drawable(columns[name], chart) if name == "y" else columns[name]
-            arrays.append(array.ravel())
-            places[name] = [start, *array.shape]
-            start += array.size
+        for name, array in columns(mark, chart).items():
+            if name in names:
+                content = array.astype(np.float32).tobytes()
+                if content not in starts:
+                    starts[content] = size
+                    size += array.size
+                places[name] = [starts[content], *array.shape]
         index.append([i, places, mark.data.get("text"), list(map(float, mark.limits))])
-    numbers = np.concatenate(arrays).clip(-CEILING, CEILING).astype(np.float32)
-    return {"index": json.dumps(index), "numbers": numbers}
+    return {"index": json.dumps(index), "numbers": np.frombuffer(b"".join(starts), np.float32)}
 
 
 def _drawable(y: Array, chart: Chart) -> Array:

@@ -8,8 +8,8 @@ from minnorm_core import catalog
 from minnorm_core.drawing.text import counted, number, p_text
 
 from ..compute.follower import Curves, Snapshot
-from ..figures.error import verdict
 from ..markup import Markup, html, rich, term
+from .error import verdict
 
 FROM_ROUNDING = Markup(
     "This error is real, but <b>rounding the data to float64</b> causes it: the fit magnifies their"

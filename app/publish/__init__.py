@@ -1,0 +1,3 @@
+"""Views as files that need no server."""
+
+VARIABLE = "seed", "s", "noise"  # the settings of which a page can hold several values
