@@ -14,6 +14,10 @@ FROM ${BASE}
 COPY --from=build /opt/minnorm /opt/minnorm
 # /dev/shm stays writable under a read-only root.
 ENV PATH=/opt/minnorm/bin:$PATH PORT=5006 MINNORM_WORKERS=2 HOME=/dev/shm TMPDIR=/dev/shm
+# Classes outlive the container in a volume. A container's own address is no use to a phone.
+RUN install -d -o 10001 -g 10001 /classes
+VOLUME /classes
+ENV MINNORM_CLASSES=/classes/classes.sqlite MINNORM_OWN_ADDRESSES=hidden
 USER 10001:10001
 EXPOSE 5006
 HEALTHCHECK --interval=15s --timeout=5s --start-period=30s CMD ["python", "-c", \

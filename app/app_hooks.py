@@ -5,7 +5,9 @@ import logging
 
 from bokeh.application.application import ServerContext
 from threadpoolctl import threadpool_limits
+from tornado.ioloop import PeriodicCallback
 
+from .classes import room
 from .compute.scheduler import SCHEDULER, Visitor
 from .hosting import origins
 from .publish import poster
@@ -24,6 +26,7 @@ def on_server_loaded(server_context: ServerContext) -> None:
         logging.getLogger("minnorm").warning("A lesson is left out. %s", fault)
     SCHEDULER.start()
     poster.make(Setup(), Visitor())
+    PeriodicCallback(room.clear_out, 1000 * room.CLEAR_OUT).start()
     gc.freeze()  # what exists now lives as long as the server, so collections need not visit it
     gc.set_threshold(5000, 10, 200)
 

@@ -36,6 +36,8 @@ class Unavailable(InputError):
 class Visitor:
     """Whoever asks for results. This one is a script or a notebook, and is always there."""
 
+    address = ""  # on the network
+
     def __init__(self) -> None:
         self._used = 0.0
         self._charged_at = 0.0

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from minnorm_core.experiment import MAX_N, MAX_P
-from minnorm_core.support.settings import Kind, Number, Settings, setting
+from minnorm_core.support.settings import Choice, Kind, Number, Settings, setting
 
 APP = Path(__file__).parents[1]
 # In a wheel the assets lie inside this package, and in a checkout beside it.
 ASSETS = next(path for path in (APP / "assets", APP.parent / "assets") if path.is_dir())
 MEGABYTE = 2**20
 MAX_DRAWS = 1000
+LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # of class codes; none looks like another
 
 
 def static(*names: str) -> str:
@@ -40,6 +41,9 @@ class Config(Settings):
     workers: int = setting(1, Number(1, 64, whole=True))
     cores: int = setting(os.process_cpu_count() or 1, Number(1, 4096, whole=True))
     lessons: str = setting("", Text())
+    classes: str = setting("", Text())  # the file that keeps them
+    class_letter: str = setting("", Choice(("", *LETTERS)))  # that begins each code, for a proxy to route by
+    own_addresses: str = setting("reachable", Choice(("reachable", "hidden")))
     max_n: int = setting(MAX_N, Number(35, MAX_N, whole=True))
     max_p: int = setting(MAX_P, Number(400, MAX_P, whole=True))
     max_d: int = setting(8, Number(3, 8, whole=True))

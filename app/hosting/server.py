@@ -1,18 +1,15 @@
 """`minnorm serve`: Panel's server, with the dashboard at /app and defaults that suit a class."""
 
 import logging
-import socket
 
-import psutil
 from panel.io.application import build_single_handler_application
 from panel.io.server import Server
 from tornado.process import task_id
 from tornado.web import RequestHandler
 
+from .addresses import EVERY_ADDRESS, own_addresses
 from .config import APP, CONFIG
 from .origins import public_names
-
-EVERY_ADDRESS = "0.0.0.0", "::"
 
 
 class _ToApp(RequestHandler):
@@ -65,10 +62,4 @@ def host_names(address: str) -> list[str]:
         return ["localhost"]
     if address not in EVERY_ADDRESS:
         return [f"[{address}]" if ":" in address else address]
-    own = (
-        each.address
-        for interface in psutil.net_if_addrs().values()
-        for each in interface
-        if each.family == socket.AF_INET and not each.address.startswith("127.")
-    )
-    return ["localhost", *public, *own]
+    return ["localhost", *public, *own_addresses()]

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
+from typing import Any
 
 from bokeh.settings import settings
 
@@ -15,7 +16,7 @@ from minnorm_core.drawing.text import plain
 from ..compute.calls import Call
 from ..compute.plans import Series
 from ..fields import FIELDS
-from ..figures.step import step_markup
+from ..figures.step import Poll, navigation, step_markup
 from ..figures.styles import LAYOUT
 from ..hosting.config import APP, static
 from ..markup import NOTHING, Markup, html, menu, rich
@@ -27,9 +28,9 @@ from .views import range_of
 MAX_BYTES = 25_000_000
 MAX_STAGES = 200
 # What pages have been measured to take.
-SCRIPT_BYTES = 1_600_000
-LINE_BYTES = 1500  # for each frame
-SURFACE_BYTES = 14_000
+SCRIPT_BYTES = 1_550_000
+LINE_BYTES = 1100  # for each frame
+SURFACE_BYTES = 12_000
 SCRIPTS = (
     "hub",
     "transfer",
@@ -56,7 +57,7 @@ class Publication:
     title: str
     setups: tuple[Setup, ...]  # for each choice from the menus, or each stage of a lesson
     options: Options = ()
-    steps: tuple[Markup, ...] = ()  # of a lesson
+    ending: Markup = NOTHING  # of a lesson
 
     @classmethod
     def of(
@@ -82,10 +83,7 @@ class Publication:
             for number, step in enumerate(here.lesson.steps, start=1)
             for answer in (("hidden", "shown") if step.predict else ("hidden",))
         )
-        places = filter(None, map(course.place, setups))
-        return cls(
-            here.lesson.title, setups, steps=tuple(step_markup(each, ending, NOTHING) for each in places)
-        )
+        return cls(here.lesson.title, setups, ending=ending)
 
     @property
     def expected_bytes(self) -> int:
@@ -151,7 +149,7 @@ def _document(publication: Publication, stages: Sequence[Stage]) -> bytes:
         "templates": {shape: plots for each in stages for shape, plots in each.templates.items()},
         "counts": [len(values) for _, values in publication.options],
         "menus": html(t'<div class="menus">{menus}</div>') if menus else "",
-        "steps": publication.steps,
+        "steps": [_step(here, publication.ending) for here in map(course.place, publication.setups) if here],
         "sheets": {
             name: static(f"{name}.css") for name in ("text", "sheet", "figure", "control", "published")
         }
@@ -166,6 +164,15 @@ def _document(publication: Publication, stages: Sequence[Stage]) -> bytes:
     ).encode()
     _check_size(len(document))
     return document
+
+
+def _step(here: course.Place, ending: Markup) -> dict[str, Any]:
+    """Its markup before any choice, and after each."""
+    choices = None, *range(len(here.step.choices))
+    return {
+        "question": here.question,
+        "markups": [step_markup(here, Poll(chosen), navigation(here, ending)) for chosen in choices],
+    }
 
 
 def _labels(values: tuple[float, ...]) -> dict[int, str]:

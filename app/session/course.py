@@ -23,8 +23,12 @@ class Place(NamedTuple):
         return self.lesson.steps[self.number - 1]
 
     @property
+    def question(self) -> str:
+        return f"{self.name} {self.number}"
+
+    @property
     def stage(self) -> str:
-        return f"{self.name} {self.number} {'shown' if self.revealed else 'hidden'}"
+        return f"{self.question} {'shown' if self.revealed else 'hidden'}"
 
 
 def place(setup: Setup) -> Place | None:

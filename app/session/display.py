@@ -18,6 +18,7 @@ QUESTIONS = {
 }
 # These share one menu, so that they do not crowd the first screen.
 OTHER_MODELS = {
+    "each": "Each draw",
     "samples": "More data",
     "training": "Training time",
     "width": "Wide networks",

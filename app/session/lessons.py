@@ -33,6 +33,15 @@ MATH_ATTRIBUTES = {
 }
 
 
+MAX_CHOICES = 6
+
+
+class Choice(NamedTuple):
+    source: str
+    html: str
+    is_right: bool
+
+
 @dataclass
 class Step:
     """`text`, `predict` and `answer` are HTML. `before` and `after` are settings as in a link."""
@@ -47,6 +56,7 @@ class Step:
     before: dict[str, str] = field(default_factory=dict)
     after: dict[str, str] = field(default_factory=dict)
     checks: list[str] = field(default_factory=list)
+    choices: list[Choice] = field(default_factory=list)  # to vote on
 
     def setup(self, revealed: bool) -> Restored:
         """What a step with few parts showed before its answer stays pinned, to compare with."""
@@ -94,6 +104,7 @@ def parse(source: str, name: str) -> Lesson:
         try:
             heading = re.match(r"(#+)\s+(.+)", line)
             setting = re.match(r"[-*]\s+(\w+)\s*:\s*(.*)", line)
+            choice = re.match(r"\s*[-*+]\s*\[\s*([xX]?)\s*\]\s+(.+)", line)
             if heading and heading[1] == "#":
                 title = heading[2].strip()
             elif heading and heading[1] == "##":
@@ -107,6 +118,8 @@ def parse(source: str, name: str) -> Lesson:
                 section = heading[2].strip().lower()
                 if section not in ("predict", "answer"):
                     raise InputError(f"a section is “### Predict” or “### Answer”, not “{line}”.")
+            elif choice:
+                _add_choice(steps[-1], section, choice[2].strip(), is_right=bool(choice[1]))
             elif setting and section == "text" and not steps[-1].text.strip():
                 _apply(steps[-1], setting[1].lower(), setting[2].strip())
             else:
@@ -120,6 +133,10 @@ def parse(source: str, name: str) -> Lesson:
         if bool(step.predict.strip()) != bool(step.answer.strip()):
             raise InputError(
                 f"{name}, line {step.line}: this step needs both “### Predict” and “### Answer”, or neither."
+            )
+        if step.choices and (len(step.choices) < 2 or not any(each.is_right for each in step.choices)):
+            raise InputError(
+                f"{name}, line {step.line}: this step needs two choices or more, and one marked “- [x]”."
             )
         step.text, step.predict, step.answer = map(_html, (step.text, step.predict, step.answer))
     return Lesson(title, steps)
@@ -154,6 +171,14 @@ def _apply(step: Step, key: str, value: str) -> None:
         )
 
 
+def _add_choice(step: Step, section: str, source: str, is_right: bool) -> None:
+    if section != "predict":
+        raise InputError("choices belong under “### Predict”.")
+    if len(step.choices) == MAX_CHOICES:
+        raise InputError(f"a step may have at most {MAX_CHOICES} choices.")
+    step.choices.append(Choice(source, _clean(_markdown().renderInline(source)), is_right))
+
+
 def _check_prose(line: str) -> None:
     """A setting that is misspelt or out of place would otherwise be shown as a sentence."""
     if found := re.fullmatch(r"\s*[-*+]?\s*(\w+)(?:\s*:\s*|\s+)((?:[\w.]+=\S+\s*)+)", line):
@@ -183,6 +208,9 @@ def _markdown() -> MarkdownIt:
 
 
 def _html(source: str) -> str:
-    rendered = _markdown().render(source)
+    return _clean(_markdown().render(source))
+
+
+def _clean(rendered: str) -> str:
     attributes = dict.fromkeys(MATH_TAGS, MATH_ATTRIBUTES) | {"a": {"href"}}
     return nh3.clean(rendered, tags=nh3.ALLOWED_TAGS - {"img"} | MATH_TAGS, attributes=attributes).strip()

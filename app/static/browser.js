@@ -95,13 +95,16 @@ function attend({ model, view }) {
   page.on_event("connection_lost", lose)
   addEventListener("offline", lose) // a socket can take minutes to notice
   document.getElementById("starting")?.remove()
+  const whenReady = (act) => (page.is_idle ? act() : page.idle.connect(act))
   const first = steps.read()
   if (location.hash || tableIds(first).length) {
     asked = -1 // nothing is recorded until the server has the whole address
-    const resume = () => ((asked = 0), open(first, ""))
-    page.is_idle ? resume() : page.idle.connect(resume)
+    whenReady(() => ((asked = 0), open(first, "")))
+    // A teacher leads only once the server has the whole address.
+    attendToClass(model, hub, (act) => model.on("opened", act))
   } else {
     settle()
+    attendToClass(model, hub, whenReady)
     stored((store) => store.count()) // clears out what is older than a day
   }
 }

@@ -48,7 +48,14 @@ function choose({ action, value }) {
   enter(chosen.reduce((sum, each, i) => sum * content.counts[i] + each, 0), hub.frame.value)
 }
 
+const votes = new Map()
+const showStep = ({ question, markups }) => parts.step({ html: markups[(votes.get(question) ?? -1) + 1] })
+
 function walk({ action }) {
+  if (action.startsWith("vote")) {
+    votes.set(content.steps[place].question, Number(action.split(" ")[1]))
+    return showStep(content.steps[place])
+  }
   const wanted = place + (action.startsWith("back") ? -1 : 1)
   enter(wanted)
   if (location.protocol !== "about:") history.replaceState(null, "", `#${wanted + 1}`) // so that a reload stays here
@@ -85,7 +92,7 @@ async function enter(wanted, value) {
   parts.figures.className = stage.isWhole ? `figures ${stage.study}` : "figures"
   fill(parts.figures, stage.study ? plots : [])
   fill(parts.view, [stage.strip && parts.strip({ html: stage.strip }), stage.formula && parts.formula({ html: stage.formula }), ...(stage.study ? [parts.figures] : plots)])
-  fill(parts.stage, [content.steps.length && parts.step({ html: content.steps[place] }), parts.view])
+  fill(parts.stage, [content.steps.length && showStep(content.steps[place]), parts.view])
   fill(parts.controls, [
     control && kept(sliders, control.spec.name, () => component(showSlider, "slider", ["control"]))(control),
     control && parts.play({ html: control.play }),

@@ -62,10 +62,11 @@ function showSlider({ model, el, view }) {
   )
   const hub = hubOf(view)
   let held, resting // a value that a sweep shows, and that the server has not been told
+  let led // a value that a sweep shows for the teacher, ahead of the server
   let isUnheard = false
   let typing = false // a late answer from the server must not wipe what is being typed
   const moves = paced((value) => (value === model.value ? moves.answered() : ((isUnheard = true), (model.value = value))), 500)
-  const current = () => held ?? moves.waiting ?? (model.spec.infinite && !moves.isBusy() ? Infinity : model.value)
+  const current = () => held ?? led ?? moves.waiting ?? (model.spec.infinite && !moves.isBusy() ? Infinity : model.value)
   const send = (value) => {
     moves.waiting = undefined // it is older, and must not arrive later
     model.send_msg(JSON.stringify({ action: "type", value: `${value}`.slice(0, 100) }))
@@ -106,6 +107,7 @@ function showSlider({ model, el, view }) {
   const set = (value, from) => {
     if (value < Infinity) value = Math.min(Math.max(value, model.spec.low), Math.max(model.spec.high, model.value))
     const shown = hub.take(model.spec.name, value, from)
+    led = undefined
     if (shown !== undefined) {
       held = shown
       clearTimeout(resting)
@@ -128,8 +130,9 @@ function showSlider({ model, el, view }) {
   onSidewaysTouch(range.parentNode, (share) => model.spec.reason || set(track(model.spec).value(share)))
   range.parentNode.addEventListener("pointerup", flush)
   for (const name of ["pointerover", "focusin"]) {
-    el.addEventListener(name, () => hub.dispatchEvent(new CustomEvent("reach", { detail: model.spec.name })))
+    range.parentNode.addEventListener(name, () => hub.dispatchEvent(new CustomEvent("reach", { detail: model.spec.name })))
   }
+  typed.addEventListener("beforeinput", () => (typing = true)) // the page may react before "input" gets here
   typed.addEventListener("input", () => ((typing = true), show()))
   typed.addEventListener("blur", () => ((typing = false), show()))
   typed.addEventListener("change", () => {
@@ -139,9 +142,12 @@ function showSlider({ model, el, view }) {
   })
   infinity.addEventListener("click", () => enter(current() === Infinity ? model.value : "inf"))
   model.on("spec", draw)
-  model.on("value", show)
+  const follow = (value) => ((led = held === undefined ? hub.take(model.spec.name, value) : undefined), show())
+  const forget = () => ((led = undefined), show())
+  model.on("value", forget)
+  onHub(hub, model, "frame", () => hub.frame || forget())
   model.on("heard", () => ((isUnheard = false), moves.answered(), show()))
   const unheard = () => (isUnheard || held !== undefined ? current() : undefined)
-  enrol(hub.sliders, model, model.spec.name, { el, name: model.spec.name, track: range.parentNode, value: current, set, flush, unheard })
+  enrol(hub.sliders, model, model.spec.name, { el, name: model.spec.name, track: range.parentNode, value: current, set, follow, flush, unheard })
   draw()
 }

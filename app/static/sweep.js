@@ -20,7 +20,7 @@ function followSweeps(model, hub, root) {
   }
   const hurry = () => ((isEager = true), pull())
   const adopt = () => {
-    offer = model.sweep && JSON.parse(model.sweep)
+    offer = model.sweep ? JSON.parse(model.sweep) : undefined
     reels = new Map()
     isWaiting = isSettled = isEager = false
     timers.forEach(clearTimeout)

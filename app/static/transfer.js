@@ -14,5 +14,8 @@ function unpack(packed) {
 
 // A long query goes after the #, which no proxy sees. The page then sends it over its socket.
 const LONGEST_QUERY = 2000
-const addressOf = (query) => new URL(query.length > LONGEST_QUERY ? `?#${query}` : `?${query}`, location).href
+function addressOf(query) {
+  const code = query.match(/^class=\w*/) ?? "" // a proxy may route by it
+  return new URL(query.length > LONGEST_QUERY ? `?${code}#${query}` : `?${query}`, location).href
+}
 

@@ -105,11 +105,20 @@ class Browser(_Listening):
     query = param.String()
     opened = param.Integer()  # how many addresses the server has been asked to open
     served = param.Boolean()  # in a notebook, the address is not ours
+    wants_name = param.Boolean()  # the browser's secret, for a class
     sweep = param.String()  # see sweeper.py
     at = param.String()  # the swept value that the server has drawn
     checked = param.Integer()  # how many of the visitor's actions the sweep allows for
     _esm = _module(
-        "attend", "hub.js", "transfer.js", "history.js", "reels.js", "sweep.js", "player.js", "browser.js"
+        "attend",
+        "hub.js",
+        "transfer.js",
+        "history.js",
+        "reels.js",
+        "sweep.js",
+        "player.js",
+        "member.js",
+        "browser.js",
     )
 
     def download(self, name: str, packed: str) -> None:
@@ -117,6 +126,9 @@ class Browser(_Listening):
 
     def send_reel(self, serial: int, place: int, packed: str) -> None:
         self._send_msg({"sweep": serial, "reel": place, "packed": packed})
+
+    def lead(self, name: str, value: float) -> None:
+        self._send_msg({"lead": name, "value": json.dumps(value)})
 
     def keep(self, table_id: str, packed: str) -> None:
         self._send_msg({"keep": table_id, "packed": packed})

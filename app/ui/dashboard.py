@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
 from urllib.parse import parse_qsl
 
 import panel as pn
@@ -20,6 +19,7 @@ from ..session.state import State
 from ..session.transfers import pack_table, unpack_tables
 from ..studies import study
 from ..studies.opening import follow_link
+from .classroom import ClassStrip
 from .components import Html, Message, box, fill
 from .controls import Controls
 from .explore import Explore
@@ -30,11 +30,15 @@ from .study import StudyView
 
 
 class Dashboard(pn.viewable.Viewer):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, link: Mapping[str, str] = frozendict()) -> None:
         super().__init__()
         self.state = state
         self._page = page = Page(state)
         self.visitor = page.visitor
+        if link.get("class"):
+            page.seat.arrive(link)
+        page.seat.changed = self._show_class
+        self._strip: ClassStrip | None = None
         self._header = Header(page)
         self._lesson: LessonBand | None = None
         self._views: dict[str, View] = {}
@@ -63,7 +67,7 @@ class Dashboard(pn.viewable.Viewer):
         follow_link(state, given, {})
         if given.get("table") or given.get("pin.table"):  # the browser may have it, and is about to say
             state.tell()
-        return cls(state)
+        return cls(state, given)
 
     def __panel__(self) -> pn.Column:
         return self._root
@@ -71,6 +75,7 @@ class Dashboard(pn.viewable.Viewer):
     def _sync(self) -> None:
         setup, before = self.state.setup, self._shown
         self._shown = setup
+        self._page.seat.noticed()
         self._show_notices()
         name = setup.display.view
         if before and before.display.view != name:
@@ -83,10 +88,9 @@ class Dashboard(pn.viewable.Viewer):
         if is_rearranged:
             self._page.step = course.step_on_view(setup)
         self._views[name].refresh()
-        self._header.refresh()
         if is_rearranged:
-            self._arrange(self._views[name])
-        self._page.browser.query = links.query(setup)
+            self._root.stylesheets = [LAYOUT, page_style(setup.display, self._page.step)]
+        self._show_class()
         for table_id, table in links.own_tables(setup).items():
             if table_id not in self._kept:
                 self._kept.add(table_id)
@@ -99,15 +103,20 @@ class Dashboard(pn.viewable.Viewer):
         if notices != self._notices.html:
             self._notices.html = notices
 
-    def _arrange(self, view: View) -> None:
+    def _show_class(self) -> None:
+        """All that depends on the class as well as on the set-up."""
         display = self.state.display
-        parts: list[Any] = [view.__panel__()]
+        bands: list[ClassStrip | LessonBand] = []
+        if self._page.seat.code:
+            self._strip = self._strip or ClassStrip(self._page)
+            bands.append(self._strip)
         if display.lesson:
-            self._lesson = self._lesson or LessonBand(self.state)
-            self._lesson.refresh()
-            parts.insert(0, self._lesson.__panel__())
-        fill(self._stage, parts)
-        self._root.stylesheets = [LAYOUT, page_style(display, self._page.step)]
+            self._lesson = self._lesson or LessonBand(self._page)
+            bands.append(self._lesson)
+        for part in (*bands, self._header):
+            part.refresh()
+        fill(self._stage, [*(band.__panel__() for band in bands), self._views[display.view].__panel__()])
+        self._page.browser.query = self._page.seat.query()
 
     def _open(self, message: Message) -> None:
         """After Back, Forward or a reload, the browser sends its address and any tables that it names."""
@@ -129,6 +138,7 @@ class Dashboard(pn.viewable.Viewer):
         query, count = self._to_open
         known = links.own_tables(self.state.setup) | {links.table_id(table): table for table in tables}
         self._kept.update(known)
-        with self.state.refusing():
-            follow_link(self.state, dict(parse_qsl(query)), known, self._page.hold_tables)
+        if not self._page.seat.takes_address(query):
+            with self.state.refusing():
+                follow_link(self.state, dict(parse_qsl(query)), known, self._page.hold_tables)
         self._page.browser.opened = count

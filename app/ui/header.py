@@ -7,6 +7,7 @@ from typing import Protocol
 from ..markup import Markup, button, html, menu
 from ..session.display import OTHER_MODELS, QUESTIONS, VIEWS
 from ..studies.opening import open_tab
+from .classroom import ClassDrawer
 from .components import Html, Message, Sheet, box
 from .data import DataDrawer
 from .lesson import LessonList
@@ -25,7 +26,12 @@ class Drawer(Protocol):
     def received(self, message: Message) -> None: ...
 
 
-DRAWERS: dict[str, type[Drawer]] = {"lessons": LessonList, "data": DataDrawer, "share": ShareDrawer}
+DRAWERS: dict[str, type[Drawer]] = {
+    "lessons": LessonList,
+    "class": ClassDrawer,
+    "data": DataDrawer,
+    "share": ShareDrawer,
+}
 
 
 class Header:

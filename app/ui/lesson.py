@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 import panel as pn
 
-from ..figures.step import step_markup
-from ..markup import Markup, button, html
+from ..figures.step import Poll, navigation, step_markup
+from ..markup import NOTHING, Markup, button, html
 from ..session import course
 from ..session.lessons import library
-from ..session.state import State
 from .components import Message, Sheet
 from .page import Page
 
@@ -16,9 +15,10 @@ LEAVE = button("×", "leave", name="Leave the lesson")
 
 
 class LessonBand(pn.viewable.Viewer):
-    def __init__(self, state: State) -> None:
+    def __init__(self, page: Page) -> None:
         super().__init__()
-        self._state = state
+        self._state = page.state
+        self._seat = page.seat
         self._sheet = Sheet(css_classes=["lesson"])
         self._sheet.listen(self._pressed)
 
@@ -32,18 +32,26 @@ class LessonBand(pn.viewable.Viewer):
                 t'<div class="step"><p>This server has no such lesson or step.</p>{LEAVE}</div>'
             )
             return
-        if course.following(here.name):
-            ending = button("Next lesson", f"onward {here.stage}", focus=here.stage)
+        poll = self._seat.poll(here)
+        if self._seat.is_following:  # the teacher reveals
+            markup = step_markup(here, poll, NOTHING)
         else:
-            ending = button("Finish", f"leave {here.stage}", focus=here.stage)
-        self._sheet.html = step_markup(here, ending, LEAVE)
+            markup = step_markup(here, poll, _navigation(here, poll), LEAVE)
+        if markup != self._sheet.html:
+            self._sheet.html = markup
 
     def _pressed(self, message: Message) -> None:
         state, display = self._state, self._state.display
         here = course.place(state.setup)
-        if message.name and not (here and here.stage == message.name):  # a button that has moved on
+        choice, _, stage = message.name.partition(" ") if message.action == "vote" else ("", "", message.name)
+        if stage and not (here and here.stage == stage):  # a button that has moved on
             return
         match message.action:
+            case "vote" if here and choice.isdecimal():
+                self._seat.vote(here, int(choice))
+                self.refresh()
+            case "bars" if here:
+                self._seat.show_bars(here.question)
             case "leave":
                 course.leave(state)
             case "onward":
@@ -56,6 +64,15 @@ class LessonBand(pn.viewable.Viewer):
                 course.go_to(
                     state, display.lesson, display.step if display.answer == "shown" else display.step - 1
                 )
+
+
+def _navigation(here: course.Place, poll: Poll) -> Markup:
+    label, action = ("Next lesson", "onward") if course.following(here.name) else ("Finish", "leave")
+    ending = button(label, f"{action} {here.stage}", focus=here.stage)
+    has_hidden_votes = poll.cast and poll.counts is None
+    return navigation(
+        here, ending, button("Show votes", f"bars {here.stage}") if has_hidden_votes else NOTHING
+    )
 
 
 class LessonList:

@@ -14,6 +14,7 @@ from ..session.setup import Setup
 from ..session.state import State
 from ..session.transfers import UPLOADS, packed_result
 from .components import Browser
+from .seat import Seat
 from .sweeper import Sweeper
 from .visitor import ServedVisitor, current_visitor
 
@@ -24,6 +25,7 @@ class Page:
         self.visitor = current_visitor()
         self.step: Step | None = None
         self.browser = Browser(css_classes=["browser"], served=isinstance(self.visitor, ServedVisitor))
+        self.seat = Seat(state, self.visitor, self.browser)
         self.sweeper = Sweeper(self.browser, self.visitor)
         if self.browser.served:
             owner = id(self)

@@ -19,6 +19,7 @@ class ServedVisitor(Visitor):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
+        self.address = document.session_context.request.remote_ip  # type: ignore[union-attr]
         self._is_loaded = False
         self._until_loaded: list[Callable[[], None]] = []
         pn.state.onload(partial(self._on_page, self._loaded))

@@ -111,7 +111,7 @@ def matplotlib_options(mark: Mark, look: Look) -> dict[str, Any]:
             edge = {"edgecolors": _outline(mark, look), "linewidth": 0.5}
             return paint | edge | {"s": size**2, "marker": MARKERS[style.shape]}
         case "band":
-            return paint | {"linewidth": 0}
+            return paint | {"facecolor": paint["color"], "linewidth": 0}
         case "text":
             return paint | {"horizontalalignment": style.shape, "size": 9}
         case _:

@@ -114,8 +114,8 @@ class Quadrature:
 
         def weights(U: Array) -> Array:
             r = np.linalg.norm(wrap(U - centre), axis=1).clip(1e-12)
-            crowding = CLOUD_POINTS / (CLOUD_RADIUS * surface_area(dim) * r ** (dim - 1))
-            return 1 / (len(even) + np.where(r <= CLOUD_RADIUS, crowding, 0))
+            room = CLOUD_RADIUS * surface_area(dim) * r ** (dim - 1)  # in many dimensions it underflows
+            return np.where(r <= CLOUD_RADIUS, room / (len(even) * room + CLOUD_POINTS), 1 / len(even))
 
         scale = self.domain.measure / (weights(even).sum() + weights(cloud).sum())
         points = self.domain.from_cube(cloud)

@@ -170,17 +170,19 @@ class Overfitting(Drawable):
 
 
 @one_thread
-def overfitting(noise: float, seeds: Sequence[int]) -> Overfitting:
-    """Simulate n = 8 to 128 Gaussian samples under three spectra, and predict the mean where that holds."""
-    each = np.empty((len(seeds), len(SPECTRA), len(SIZES)))
+def overfitting(noise: float, seeds: Sequence[int], sizes: Sequence[int] = SIZES) -> Overfitting:
+    """Simulate each number of Gaussian samples under three spectra, and predict the mean where that holds."""
+    for n in sizes:
+        whole_number(n, "Each size", 2, SIZES[-1])
+    each = np.empty((len(seeds), len(SPECTRA), len(sizes)))
     predicted = np.empty(each.shape[1:])
     for i, spectrum in enumerate(SPECTRA.values()):
-        for j, n in enumerate(SIZES):
+        for j, n in enumerate(sizes):
             eigenvalues = spectrum(n)
             each[:, i, j] = [_squared_error(eigenvalues, n, noise, seed) for seed in seeds]
             found = predicted_risk(eigenvalues, SIGNAL, n, noise)
             predicted[i, j] = found.risk if found.holds else np.nan
-    return Overfitting(np.array(SIZES), each, predicted)
+    return Overfitting(np.array(sizes), each, predicted)
 
 
 def _squared_error(eigenvalues: Array, n: int, noise: float, seed: int) -> float:

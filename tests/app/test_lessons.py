@@ -44,7 +44,7 @@ def trained(e):
 
 @cache
 def overfitted(noise, seed):
-    return mn.studies.overfitting(noise, [seed]).each[0, :, -1]
+    return mn.studies.overfitting(noise, [seed], [128]).each[0, :, -1]
 
 
 MEASURES = {
@@ -94,7 +94,7 @@ def test_each_claim_holds_as_often_as_it_says(step):
     """On the lesson's seed and on 90 of 100, unless the lesson says “this draw” or how often."""
     revealed = step.setup(revealed=True).setup.experiment
     prose = step.text + step.answer
-    assert step.checks and step.predict and step.watch in (*step.show, "readout")
+    assert step.checks and step.choices and step.watch in (*step.show, "readout")
     for check in step.checks:
         scope, _, claim = check.rpartition(": ")
         assert holds(claim, revealed), claim
@@ -141,6 +141,8 @@ def test_a_binomial_has_no_bar():
         ("# T\n## A\nset: n=3 p=4", "line 3: write “- set: n=3 p=4”"),
         ("# T\n## A\nText\n- thne: p=4", "line 4: write “- then: p=4”"),
         ("# T\n## A\nText\n- show: fit", "line 4: write “- show: fit”"),
+        ("# T\n## A\n- [x] Yes", "line 3: choices belong under"),
+        ("# T\n## A\n### Predict\nQ\n- [ ] a\n- [ ] b\n### Answer\nA", "line 2: .* one marked"),
         ("", "line 1: a lesson needs"),
     ],
 )

@@ -178,3 +178,15 @@ def test_our_own_faults_are_logged_and_not_shown(pool, caplog):
     stream.request(Together((long(divmod, 1, 0),)))
     guest.until(lambda: news[-1].failure)
     assert "could not be computed" in news[-1].failure and "ZeroDivisionError" in caplog.text
+
+
+def test_spare_work_waits_for_quick_calls_and_costs_its_visitor_nothing(pool):
+    visitor = Guest()
+    gate = pool.submit(Guest(), quick(time.sleep, 0.5))
+    spare = pool.submit(visitor, Call(sum, (range(10**6),), Effort.SPARE))
+    spare.add_done_callback(lambda _: visitor.inbox.put(len(wait([gate], 0.05).done)))
+    assert visitor.inbox.get(timeout=60) == 1 and spare.result().seconds > 0 and visitor.used == 0
+    held = [pool.submit(visitor, Call(time.sleep, (HOUR + i,), Effort.SPARE)) for i in range(4)]
+    for call in (quick(abs, -1), long(abs, -1)):
+        assert pool.submit(visitor, call).result(60).value == 1
+    assert not any(ticket.done() for ticket in held)

@@ -4,11 +4,23 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from . import browser, command, curves, hogs, library, load, regression, shares, shortcuts
+from . import browser, classes, command, curves, hogs, library, load, network, regression, shares, shortcuts
 
 SECTIONS = {
     module.__name__.rpartition(".")[2]: module
-    for module in (curves, library, regression, command, browser, load, hogs, shortcuts, shares)
+    for module in (
+        curves,
+        library,
+        regression,
+        command,
+        browser,
+        network,
+        load,
+        classes,
+        hogs,
+        shortcuts,
+        shares,
+    )
 }
 
 if __name__ == "__main__":

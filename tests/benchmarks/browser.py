@@ -24,6 +24,7 @@ SPACES = {
     "T², mixed": "d=2&weight=mixed",
     "S²": "basis=harmonics",
     "NTK on S²": "basis=ntk",
+    "Random ReLU": "basis=relu",
     "T³": "d=3",
     "T⁶": "d=6&s=4",
     "S⁷": "basis=harmonics&d=8&s=4",
@@ -85,7 +86,11 @@ def controls(browser, server):
         quiet, count = (5000, 1) if large else (700, 5)
         page.tab.wait_for_timeout(quiet)
         p = move(page, "p", range(900, 905) if large else range(41, 86, 5))
-        s = "" if "ntk" in query else ms(move(page, "s", [4.25, 4.5, 4.75, 5.25, 5.5][:count], 2, quiet))
+        s = (
+            ""
+            if "ntk" in query or "relu" in query
+            else ms(move(page, "s", [4.25, 4.5, 4.75, 5.25, 5.5][:count], 2, quiet))
+        )
         page.type("Smoothness s", 4 if "s=4" in query else 3) if s else None
         page.tab.wait_for_timeout(quiet)
         seed = move(page, "seed", range(621, 621 + count), 4, quiet)

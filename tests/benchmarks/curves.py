@@ -18,6 +18,7 @@ CURVES = {
     "Circle, n = 205, p ≤ 1000": (mn.Experiment(n=205, s=2), 1000),
     "T², n = 100, p ≤ 600": (mn.Experiment(d=2, n=100, s=2), 600),
     "S², n = 100, p ≤ 600": (mn.Experiment(basis="harmonics", d=3, n=100, s=2), 600),
+    "Random ReLU, n = 100, p ≤ 1000": (mn.Experiment().changed(basis="relu", n=100), 1000),
 }
 
 

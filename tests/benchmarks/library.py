@@ -18,10 +18,7 @@ from .report import ms, row, seconds, table
 SEED = 8200
 SIZES = {"n = 8": (8, 400), "n = 35": (35, 400), "n = 500": (500, 2000)}  # n and p_max
 SPACES = [
-    (name, d)
-    for name, space in mn.catalog.BASES.items()
-    for d in space.dimensions
-    if d in (1, 2, 3, space.dimensions[-1])
+    (name, d) for name, space in mn.catalog.BASES.items() for d in space.dimensions if d in (1, 2, 3, 8)
 ]
 STUDIES = {
     "Ten draws": lambda problem, seed, p: studies.many_draws(

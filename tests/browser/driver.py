@@ -3,10 +3,12 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
@@ -26,10 +28,15 @@ FLAGS = [
     "--disable-sync",
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
+FOLDER = tempfile.TemporaryDirectory()  # for the servers' classes
 FOLDED = "Weight", "Sampler", "Ridge", "Error norm"
 expect.set_options(timeout=30_000)
 PLOTS = """(card) => {
   const models = (window.Bokeh?.documents ?? []).flatMap((document) => [...document.all_models])
+  if (location.protocol === "file:") {
+    const within = (el) => el && (el.classList?.contains(card) || within(el.parentNode ?? el.host))
+    return Bokeh.index.roots.filter((view) => within(view.el)).map((view) => view.model)
+  }
   return models.findLast((model) => model.css_classes?.includes(card))?.data.plots ?? []
 }"""
 
@@ -57,7 +64,11 @@ class Server:
 
     def __init__(self, command, port, path="/app", log=os.devnull, env=None, cwd=ROOT):
         self.command, self.port, self.log, self.cwd = command, port, Path(log), cwd
-        self.url, self.env = f"http://127.0.0.1:{port}{path}", os.environ | (env or {})
+        self.url, self.env = (
+            f"http://127.0.0.1:{port}{path}",
+            os.environ | {"MINNORM_CLASSES": f"{FOLDER.name}/{port}.sqlite"},
+        )
+        self.env |= env or {}
 
     @classmethod
     def panel(cls, *apps, arguments=(), **options):
@@ -145,6 +156,13 @@ class Page:
     def close(self):
         self.context.close()
 
+    def close_after_a_lost_connection(self):
+        """The browser's reports of that are no problem."""
+        self.close()
+        self.problems[:] = [
+            each for each in self.problems if not re.search("net::|[sS]ocket|not connected", each)
+        ]
+
     def type(self, label, value):
         self.unfold(label)
         box = self.tab.get_by_role("textbox", name=label)
@@ -157,7 +175,7 @@ class Page:
     def choose(self, label, value):
         """By the text that the menu shows."""
         self.unfold(label)
-        self.tab.get_by_role("combobox", name=label).select_option(label=value)
+        self.tab.get_by_role("combobox", name=re.compile(f"^{label}")).select_option(label=value)
 
     def unfold(self, label):
         more = self.tab.get_by_role("button", name="More settings")
@@ -205,6 +223,14 @@ class Page:
               ([name, values]) => [name, JSON.stringify([...(name == "image" ? values[0] : values)])]))])"""
         found = self.tab.evaluate(script, [card, chart])
         return {name: {k: _column(k, v) for k, v in mark.items()} for name, mark in found}
+
+    def has_frames(self, *values):
+        """Wait until the browser can show these values of the swept slider by itself."""
+        hub = "window.Bokeh?.index.roots.find((root) => root.minnorm)?.minnorm"
+        known = (
+            f"(values) => values.every((value) => {hub}?.frames?.().some((frame) => frame.value === value))"
+        )
+        self.tab.wait_for_function(known, arg=list(values), polling=100)
 
     def x_range(self, card, chart=0):
         return self.tab.evaluate(

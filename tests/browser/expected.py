@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from minnorm_core.drawing.text import number
+
 from .driver import eventually
 
 FLOAT32 = 1e-7  # numbers travel in single precision
@@ -60,3 +62,23 @@ def _follows(line, function, domain, uncertainty=0):
         & (near[1] / (drawn + 1e-300) > 1)
     )
     assert len(x) >= 512 and ((np.abs(drawn - near[1]) <= slack) | is_cut).all()
+
+
+def shows_frame(page, experiment):
+    """As `shows`, for a frame of a sweep: exact numbers, and a fit that is right to 1/4096 of the axis."""
+    problem, seed = experiment.problem, experiment.seed
+    f = problem.fit(experiment.p, seed)
+    error = problem.error(f, seed)
+
+    def check():
+        marker = page.marks("error")["marker"]
+        assert experiment.p == math.inf or marker["x"] == experiment.p
+        np.testing.assert_allclose(marker["y"], error, rtol=1e-6)
+        line = page.marks("fit")["fit"]
+        height = 1.6 * np.ptp(np.append(problem.target(line["x"][:, None]), problem.draw(seed)[1]))
+        wanted = f(line["x"][:, None])
+        near = np.abs(wanted) < 3
+        assert near.sum() > 300 and np.abs(line["y"] - wanted)[near].max() <= height / 4096
+        assert page.tab.locator(".readout dd").first.inner_text() == number(error)
+
+    eventually(check)

@@ -28,12 +28,13 @@ class Student:
         token = re.search(r'"token":\s*"([^"]+)"', html)[1]
         address = url.replace("http", "ws", 1).partition("?")[0] + "/ws"
         request = HTTPRequest(address, headers={"Origin": origin} if origin else {}, request_timeout=300)
-        self.socket = await websocket_connect(request, subprotocols=["bokeh", token])
+        self.socket = await websocket_connect(request, subprotocols=["bokeh", token], compression_options={})
         self.socket.protocol.set_nodelay(True)  # as browsers do
         await self.receive("ACK")
         self._send("PULL-DOC-REQ", {})
-        self.controls = {}
+        self.controls, self.parts = {}, {}
         for model in models(json.loads(await self.receive("PULL-DOC-REPLY"))):
+            self.parts |= dict.fromkeys(model["attributes"].get("css_classes", ()), model["id"])
             label = model["attributes"].get("title") or model["attributes"].get("label")
             if isinstance(label, str) and label and "value" in model["attributes"]:
                 self.controls[label.split()[-1]] = model["id"]
@@ -49,6 +50,12 @@ class Student:
         self._patch(
             {"kind": "ModelChanged", "model": {"id": self.controls[word]}, "attr": "value", "new": value}
         )
+
+    def say(self, part, action, **more):
+        """Send a message from the component with this CSS class."""
+        entries = [["model", {"id": self.parts[part]}], ["data", json.dumps({"action": action, **more})]]
+        event = {"type": "event", "name": "data_event", "values": {"type": "map", "entries": entries}}
+        self._patch({"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event})
 
     async def reply(self, pattern, seconds=60):
         """The first change from the server that matches."""

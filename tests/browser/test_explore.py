@@ -208,4 +208,4 @@ def test_the_ntk_explains_itself(visit):
     page.sees("antipodal pairs whose directions are linearly dependent")
     expect(page.slider("Smoothness s")).to_be_disabled()
     page.slider("Smoothness s").hover()
-    page.sees("The NTK's weights are fixed")
+    page.sees("Choose a Sobolev weight")

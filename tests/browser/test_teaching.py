@@ -3,6 +3,7 @@
 import datetime
 import json
 from dataclasses import replace
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -75,7 +76,7 @@ def test_every_step_of_every_lesson_draws_its_plots(visit):
                 expect(page.tab.locator(".card:has(canvas)")).to_have_count(len(cards))
                 expect(page.tab.locator(".card .warning")).to_have_count(0)
                 page.tab.locator(".step .primary button").click()
-    page.sees("Start lesson 1")
+    expect(page.tab.locator(".step")).to_have_count(0)
 
 
 def test_escape_closes_a_drawer_and_returns_to_its_button(visit):
@@ -247,7 +248,9 @@ def test_a_teachers_link_locks_hides_and_embeds(visit):
 def test_the_stored_link_comes_back_unchanged(visit):
     stored = (ROOT / "tests/stored/link.txt").read_text().strip()
     page = visit(stored + "&unknown=1")
-    eventually(lambda: np.testing.assert_equal(page.tab.evaluate("location.search"), "?" + stored))
+    page.has(features=0)  # a setting that the link is too old to have, so the address has been rewritten
+    page.has(**dict(parse_qsl(stored)))
+    assert "unknown" not in page.query()
 
 
 def test_downloads(visit):
