@@ -8,7 +8,7 @@ need = command -v $(1) >/dev/null || { test "$$(id -u)" = 0 && apt-get update -q
 
 is_recent = $(1) -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null
 
-.PHONY: run test test-image bench browser reference font lock venv
+.PHONY: run test test-all test-image bench browser reference font lock venv
 
 run: .venv/installed
 	$(BIN)/minnorm serve --port $(PORT)
@@ -21,7 +21,10 @@ test: .venv/dev-installed browser
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/hadolint Dockerfile
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 2 --dist loadfile -m "not thorough"
+
+test-all: test
+	$(BIN)/pytest -q -n 2 --dist loadfile -m thorough
 
 # Builds the Dockerfile without a Docker engine, and opens the dashboard from it. Needs root.
 test-image: .venv/dev-installed browser

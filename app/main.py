@@ -18,7 +18,7 @@ root = "../" if request.path.endswith("app/") else ""
 document.template_variables.update(
     static=f"{root}app/static", dist_url=f"{root}static/extensions/panel/", app_favicon="", apple_icon=""
 )
-document.template_variables.update(version=static_version())
+document.template_variables.update(version=static_version(), panel_version=pn.__version__)
 document.config.reconnect_session = False  # the page reloads instead, which also works on another server
 if origins.admits(request.host_name):
     link = {name: values[-1].decode(errors="replace") for name, values in pn.state.session_args.items()}

@@ -67,7 +67,7 @@ class Store:
     def start(self, secret: str, address: str) -> str:
         """Returns the new class's code."""
         self.clear_out()
-        code = CONFIG.class_letter + "".join(secrets.choice(LETTERS) for _ in range(CODE_LENGTH))
+        code = CONFIG.class_letter.upper() + "".join(secrets.choice(LETTERS) for _ in range(CODE_LENGTH))
         with self._writing() as db:
             everyone, own = self._one("SELECT count(), total(address = ?) FROM classes", _hash(address))
             if everyone >= MAX_CLASSES or own >= MAX_CLASSES_FROM_ONE_ADDRESS:

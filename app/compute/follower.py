@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from minnorm_core import Experiment
@@ -33,6 +34,7 @@ class Curves:
     can_extend: bool
 
     @classmethod
+    @lru_cache(maxsize=8)  # so that pages with the same results can share their figures
     def of(cls, scene: Scene, own: OwnErrors, *tables: ErrorTable) -> Curves:
         orders = results.orders(scene.experiment)
         rows = [row for table in tables for row in table.errors.table]

@@ -152,7 +152,8 @@ def scene(experiment: Experiment) -> Scene:
     return Scene(experiment, layout, y, threshold, obstacle, plateau, limit, of_mean)
 
 
-class ErrorTable(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class ErrorTable:
     errors: Errors
     can_extend: bool  # whether it has gaps that extended precision could fill
 
@@ -167,7 +168,8 @@ def error_table(experiment: Experiment, chosen: tuple[Order, ...], length: int, 
     return ErrorTable(found, within_reach(problem.basis, samples, problem.ridge))
 
 
-class OwnErrors(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class OwnErrors:
     """What the samples alone can tell, for each p. Leave-one-out is for tables only."""
 
     training: Array

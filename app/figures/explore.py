@@ -1,6 +1,7 @@
 """All that the main view shows at one p: for the live page, for its sweeps and for published pages."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from minnorm_core import Experiment
@@ -58,11 +59,20 @@ class Once:
             self._inputs.pop(name, None)
 
 
+@lru_cache(maxsize=32)
+def shared(make: Callable[..., Any], *inputs: Hashable) -> Any:
+    """The pages of a class draw the same things, one straight after another."""
+    return make(*inputs)
+
+
 class Painter:
     """A part whose inputs have not changed is the same object as in the frame before."""
 
     def __init__(self) -> None:
-        self._once = Once()
+        self._own = Once()
+
+    def _once[T](self, name: str, make: Callable[..., T], *inputs: Hashable) -> T:
+        return self._own(name, shared, make, *inputs)
 
     def frame(self, now: Snapshot, experiment: Experiment, around: Surroundings) -> Frame:
         """It has no error plot until the curves have arrived."""

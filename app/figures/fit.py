@@ -1,7 +1,7 @@
 """The fit over the target, and its pointwise error."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +42,8 @@ class Extras(NamedTuple):
 PLAIN = Extras()
 
 
-class Backdrop(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Backdrop:
     """All of the graphs that stays when p moves."""
 
     x: Axis

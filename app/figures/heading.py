@@ -34,6 +34,7 @@ def failure(message: str) -> Markup:
     return html(t'<p class="warning" role="alert">{message}</p>')
 
 
+@lru_cache(maxsize=8)
 def heading(figure: Figure) -> Markup:
     legend = Markup("".join(_key(mark.style, mark.label, mark.limits) for mark in figure.legend))
     return html(

@@ -1,6 +1,7 @@
 """Figures as messages for figure.js: a base with all their data, and patches with what differs."""
 
 import json
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,7 +33,7 @@ class Patches:
     def changes(self, figure: Figure, look: Look, scope: str) -> dict[str, Any]:
         """The properties of a `Plots` component that must change. A zoom lasts as long as its scope."""
         shapes = [Shape.of(chart, look) for chart in figure.charts]
-        placed = [_Placed(mark, chart) for chart in figure.charts for mark in chart.marks]
+        placed = _placed(figure)
         changes: dict[str, Any] = {}
         fresh: dict[int, set[str]] = {}
         if shapes == self._shapes:
@@ -43,7 +44,7 @@ class Patches:
         if changes or 2 * len(fresh) > len(placed):
             self._shapes = shapes
             self._base = [each.mark for each in placed]
-            changes["base"] = _packed(placed, {i: set(mark.data) for i, mark in enumerate(self._base)})
+            changes["base"] = dict(_whole(figure))
             fresh = {}
         for name, value in changes.items():
             self._serials[name] += 1
@@ -79,6 +80,16 @@ def _about(chart: Chart) -> dict[str, Any]:
         "minor": chart.is_minor,
         "axes": [] if chart.is_map else axes,
     }
+
+
+def _placed(figure: Figure) -> list[_Placed]:
+    return [_Placed(mark, chart) for chart in figure.charts for mark in chart.marks]
+
+
+@lru_cache(maxsize=8)
+def _whole(figure: Figure) -> dict[str, Any]:
+    placed = _placed(figure)
+    return _packed(placed, {i: set(each.mark.data) for i, each in enumerate(placed)})
 
 
 def _differing(mark: Mark, base: Mark) -> set[str]:

@@ -54,9 +54,9 @@ def full(now: Snapshot, curves: Curves | None) -> Markup:
 
 
 def _left_out(curves: Curves, p: float) -> float | None:
-    _, errors, at_infinity = curves.own
     if p == math.inf:
-        return at_infinity
+        return curves.own.left_out_at_infinity
+    errors = curves.own.left_out
     return errors[int(p) - 1] if errors is not None and p <= len(errors) else None
 
 

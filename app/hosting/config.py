@@ -42,7 +42,9 @@ class Config(Settings):
     cores: int = setting(os.process_cpu_count() or 1, Number(1, 4096, whole=True))
     lessons: str = setting("", Text())
     classes: str = setting("", Text())  # the file that keeps them
-    class_letter: str = setting("", Choice(("", *LETTERS)))  # that begins each code, for a proxy to route by
+    class_letter: str = setting(
+        "", Choice(("", *LETTERS.lower()))
+    )  # that begins each code, for a proxy to route by
     own_addresses: str = setting("reachable", Choice(("reachable", "hidden")))
     max_n: int = setting(MAX_N, Number(35, MAX_N, whole=True))
     max_p: int = setting(MAX_P, Number(400, MAX_P, whole=True))

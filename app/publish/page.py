@@ -67,7 +67,7 @@ class Publication:
         if setup.display.lesson:
             if any(texts.values()):
                 raise InputError("A lesson sets its own values, so it cannot be published with others.")
-            return cls._of_lesson(setup, ending)
+            return cls.of_lesson(setup, ending)
         options = tuple((name, _values(name, text, setup)) for name, text in texts.items() if text.strip())
         if (count := prod(len(values) for _, values in options)) > MAX_STAGES:
             raise InputError(f"These values make {count:,} combinations, and a page may hold {MAX_STAGES}.")
@@ -75,7 +75,7 @@ class Publication:
         return cls("Double descent", tuple(setup.changed(**dict(each)) for each in choices), options)
 
     @classmethod
-    def _of_lesson(cls, setup: Setup, ending: Markup) -> Publication:
+    def of_lesson(cls, setup: Setup, ending: Markup) -> Publication:
         if not (here := course.place(setup.changed(step=1))):
             raise InputError(f"There is no lesson “{setup.display.lesson}”.")
         setups = tuple(

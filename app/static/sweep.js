@@ -1,7 +1,8 @@
 // Fetches the sweep that ui/sweeper.py offers, nearest reels first, and picks its frames.
+const CHECK_AFTER = 100 // ms, since Panel's widgets send their changes a moment late
 const SETTLE = 300 // ms for which a sweep must stand before its first reel is asked for
 const LINGER = 5000 // and before the others are, unless the visitor reaches for the slider
-const CHECK_AFTER = 100 // Panel's widgets send their changes a moment late
+const isSparing = navigator.connection?.saveData // then nothing is fetched until they do
 
 function followSweeps(model, hub, root) {
   const send = (action, ...numbers) => model.send_msg(JSON.stringify({ action, numbers }))
@@ -10,7 +11,7 @@ function followSweeps(model, hub, root) {
 
   const slider = () => offer && hub.sliders.get(offer.name)
   const pull = () => {
-    if (!slider() || isWaiting || !isSettled || hub.isOffline) return
+    if (!slider() || isWaiting || !isSettled || hub.isOffline || (isSparing && !isEager)) return
     const here = Math.max(offer.firsts.findLastIndex((first) => first <= slider().value()), 0)
     const distance = (place) => Math.abs(place - here - 0.1)
     for (const place of reels.keys()) if (distance(place) > 3 * offer.reach) reels.delete(place)
@@ -24,7 +25,8 @@ function followSweeps(model, hub, root) {
     reels = new Map()
     isWaiting = isSettled = isEager = false
     timers.forEach(clearTimeout)
-    timers = [setTimeout(() => ((isSettled = true), pull()), SETTLE), setTimeout(hurry, LINGER)]
+    timers = [setTimeout(() => ((isSettled = true), pull()), SETTLE)]
+    if (!isSparing) timers.push(setTimeout(hurry, LINGER))
     showFrame(hub, undefined)
   }
   model.on("sweep", adopt)

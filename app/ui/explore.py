@@ -14,7 +14,7 @@ from ..compute.follower import Follower, Snapshot
 from ..compute.plans import Plan, Status, Together
 from ..compute.stream import Stream
 from ..figures import geometry
-from ..figures.explore import Once, Painter, Pin, Surroundings
+from ..figures.explore import Once, Painter, Pin, Surroundings, shared
 from ..markup import Markup, html, slot
 from ..sweeps.explore import OverP
 from .card import Card
@@ -146,13 +146,8 @@ class Explore(View):
             self._once("geometry", self._geometry.fail, places.failure)
         elif places.result:
             surface = surface_of(places.result[0].domain, self._state.display.viewpoint)
-            self._once(
-                "geometry",
-                lambda *parts: self._geometry.show(geometry.figure(*parts[:-1])),
-                *places.result,
-                surface,
-                look,
-            )
+            figure = self._once("geometry's figure", shared, geometry.figure, *places.result, surface)
+            self._once("geometry", lambda *_: self._geometry.show(figure), figure, look)
         self._geometry.wait(places.share < 1)
 
     def _offer_sweep(self, around: Surroundings | None) -> None:

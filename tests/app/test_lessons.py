@@ -5,11 +5,13 @@ from functools import cache, lru_cache, partial
 
 import numpy as np
 import pytest
-from minnorm_app.session import lessons
+from minnorm_app.session import lessons, links
 from minnorm_app.studies import gaussian
 from simpleeval import simple_eval
 
 import minnorm_core as mn
+
+from ..marks import thorough
 
 LESSONS, FAULTS = lessons.library()
 SEEDS = range(100)
@@ -89,9 +91,20 @@ def holds(claim, experiment):
     return bool(simple_eval(claim, functions=functions | {"abs": abs}, names={"inf": math.inf}))
 
 
-@pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
-def test_each_claim_holds_as_often_as_it_says(step):
-    """On the lesson's seed and on 90 of 100, unless the lesson says “this draw” or how often."""
+SLOW = "overfitting-1", "overfitting-2", "dimension-3", "features-2", "training-2", "sphere-2"
+
+
+@pytest.mark.parametrize(
+    ("name", "seeds"),
+    [
+        *((name, SEEDS[:20] if name in SLOW else SEEDS) for name in STEPS),
+        *(thorough(name, SEEDS) for name in SLOW),
+    ],
+    ids=str,
+)
+def test_each_claim_holds_as_often_as_it_says(name, seeds):
+    """On the lesson's seed and on nine in ten, unless the lesson says “this draw” or how often."""
+    step = STEPS[name]
     revealed = step.setup(revealed=True).setup.experiment
     prose = step.text + step.answer
     assert step.checks and step.choices and step.watch in (*step.show, "readout")
@@ -101,11 +114,11 @@ def test_each_claim_holds_as_often_as_it_says(step):
         if scope == "this draw":
             assert "this draw" in prose.lower()
             continue
-        count = sum(holds(claim, revealed.changed(seed=seed)) for seed in SEEDS)
+        count = sum(holds(claim, revealed.changed(seed=seed)) for seed in seeds)
         if scope:
             assert scope == f"{count} of 100" and f"{count} draws" in " ".join(prose.split()), claim
         else:
-            assert count >= 90, claim
+            assert count >= 0.9 * len(seeds), claim
 
 
 def test_the_exercise_on_what_predicts_the_peak():
@@ -118,6 +131,24 @@ def test_the_exercise_on_what_predicts_the_peak():
         discrepancies.append(np.ptp(x - np.arange(35) / 35))
     by_hole, by_discrepancy = np.corrcoef([peaks, holes, discrepancies])[0, 1:]
     assert by_discrepancy > 0.6 and by_hole < 0.4
+
+
+def test_the_exercises_on_other_models():
+    relu = mn.Experiment().changed(basis="relu-sphere", target="kink", q=2)
+    spread = [np.std([error(relu.changed(p=p, features=k)) for k in range(8)]) for p in (50, 2000)]
+    assert spread[1] < spread[0] / 3
+
+    def best_stop(noise, seed):
+        found = mn.studies.training(mn.Experiment(n=20, s=1, q=2, noise=noise).problem, seed, 201)
+        return found.steps[np.nanargmin(found.test_error)]
+
+    assert sum(best_stop(0.5, seed) < best_stop(0.1, seed) for seed in range(20)) >= 18
+    assert mn.studies.gaussian_risk(np.full(80, 80**-0.5), 20, 80, 0) == pytest.approx(3 / 4)
+    quiet, loud = (mn.studies.overfitting(noise, [0], [32]).each[0, 2, 0] for noise in (0.5, 1))
+    assert loud / quiet == pytest.approx(4, rel=0.05)
+    digits = links.restore({"data": "digits", "q": "2"}).setup.experiment
+    few, many, wide = (error(digits.changed(n=n, p=p)) for n, p in ((50, 200), (200, 200), (200, 2000)))
+    assert wide < few < many
 
 
 def test_a_binomial_has_no_bar():

@@ -19,12 +19,14 @@ from minnorm_app.session import links, saved
 from minnorm_app.session.display import VIEWS
 from minnorm_app.session.examples import example
 from minnorm_app.session.setup import Setup
+from minnorm_app.studies import study
 from PIL import Image
 
 import minnorm_core as mn
 from minnorm_core.drawing.text import plain
 
 from ..browser.driver import MINNORM
+from ..marks import thorough
 from .drawn import followed, main_figures, setup_of, study_figures
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -207,7 +209,7 @@ def test_a_picture_keeps_the_zoom_and_has_300_dots_to_the_inch():
     )
 
 
-@pytest.mark.parametrize(("number", "kind"), [(1, "csv"), (2, "pdf")])
+@pytest.mark.parametrize(("number", "kind"), [(1, "csv"), thorough(2, "pdf")])
 def test_the_command_writes_the_papers_figures(number, kind, tmp_path):
     path = tmp_path / f"figure.{kind}"
     done = subprocess.run(
@@ -235,3 +237,12 @@ def test_the_command_refuses_before_it_computes(arguments, message, tmp_path):
         [MINNORM, "figure", "2", *arguments.split()], capture_output=True, text=True, cwd=tmp_path
     )
     assert done.returncode and message in done.stderr and done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("view", [view for view in list(VIEWS)[1:] if study(view).script])
+def test_a_studys_script_runs(view, capsys):
+    experiment = mn.Experiment(n=8, p=5, noise=0.1, q=2).changed(
+        basis="tangent-sphere" if view == "width" else "fourier"
+    )
+    exec(script(experiment, study(view).script.format(draws=2)), {})
+    assert re.search(r"\d\.\d", capsys.readouterr().out.splitlines()[-1])

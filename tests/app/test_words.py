@@ -13,6 +13,7 @@ from minnorm_app.ui.header import open_tab
 from minnorm_core import Experiment, catalog, gradient_descent, studies
 from minnorm_core.drawing.text import number, plain
 
+from ..marks import thorough
 from .drawn import followed, main_figures, setup_of, study_figures
 
 # Between them these take every entry of the catalog, and every case that has misled before.
@@ -117,9 +118,14 @@ def test_a_second_descent_that_ends_higher_does_not_help(case, best, end):
 OWN_MODELS = {"gaussian": CASES[:2], "overfitting": CASES[:2], "width": CASES[:4]}
 
 
-@pytest.mark.parametrize(
-    ("case", "view"), [(case, view) for view in list(VIEWS)[1:] for case in OWN_MODELS.get(view, CASES)]
-)
+PAIRS = [
+    thorough(case, view) if (i + j) % 2 else (case, view)
+    for i, view in enumerate(list(VIEWS)[1:])
+    for j, case in enumerate(OWN_MODELS.get(view, CASES))
+]
+
+
+@pytest.mark.parametrize(("case", "view"), PAIRS)
 def test_each_finding_is_read_from_its_figure(case, view):
     if view == "dimension" and case not in CASES[4:8:3] + CASES[-1:]:  # it has its own spaces and target
         case += "&s=0.5"
@@ -237,7 +243,16 @@ def check_gaussian(figure, experiment):
     assert ("no lower" in figure.note) == (np.nanmin(risk[14:]) >= np.nanmin(risk[:14]))
 
 
+def check_each(figure, experiment):
+    curves = figure.charts[0]["draws"].data["y"].reshape(3 if experiment.uses("seed") else 1, -1)[:, :-1]
+    at_p = curves[:, int(min(experiment.p, curves.shape[1])) - 1]
+    if len(at_p) > 1 and not np.isnan(at_p).any():
+        assert f"from {number(at_p.min())} to {number(at_p.max())}" in figure.note
+        assert figure.note.endswith(f"{number(np.median(at_p))}.")
+
+
 CHECKS = {
+    "each": check_each,
     "samples": check_samples,
     "training": check_training,
     "width": lambda figure, e: quotes_only_what_is_drawn(figure, e, r"[\d,]+ neurons|slope \S+"),

@@ -39,7 +39,7 @@ def baseline_server():
 
 
 def opened(browser, url, plots=3):
-    page = Page(browser, url, size=(1366, 1100), script=PROBE)
+    page = Page(browser, url, size=(1366, 1100), script=PROBE, saves_data=False)
     page.tab.wait_for_function(f"Object.keys(probe.shown).length >= {plots}", polling=50, timeout=120_000)
     page.tab.wait_for_timeout(500)
     return page

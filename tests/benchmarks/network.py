@@ -1,4 +1,4 @@
-"""What a visitor feels at 100 ms and 10 Mbit/s, and on loopback. A move is a key press, timed to its last paint."""
+"""What a visitor feels at 100 ms and 10 Mbit/s. A move is a key press, timed to its last paint."""
 
 from statistics import median
 

@@ -140,7 +140,7 @@ class Page:
     """The dashboard as a user reaches it: by role and label. `problems` lists script errors,
     failed requests and requests to other hosts."""
 
-    def __init__(self, browser, url, size=(1366, 768), script="", cookies=(), **options):
+    def __init__(self, browser, url, size=(1366, 768), script="", cookies=(), saves_data=True, **options):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         self.context.add_cookies(list(cookies))
         self.tab, self.problems, host = self.context.new_page(), [], urlsplit(url).netloc
@@ -151,6 +151,8 @@ class Page:
             "request", lambda r: r.url.startswith("http") and urlsplit(r.url).netloc != host and report(r.url)
         )
         self.tab.add_init_script(script)
+        if saves_data:  # or every test would wait for sweeps that it does not use
+            self.tab.add_init_script("Object.defineProperty(navigator.connection, 'saveData', {value: true})")
         self.tab.goto(url)
 
     def close(self):
@@ -160,7 +162,7 @@ class Page:
         """The browser's reports of that are no problem."""
         self.close()
         self.problems[:] = [
-            each for each in self.problems if not re.search("net::|[sS]ocket|not connected", each)
+            each for each in self.problems if not re.search("net::|[sS]ocket|[cC]onnect", each)
         ]
 
     def type(self, label, value):

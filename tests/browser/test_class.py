@@ -34,7 +34,7 @@ def test_students_follow_explore_rejoin_and_get_their_own_draws(visit, server):
     assert len(secret) == 32 and secret not in teacher.tab.url + teacher.tab.content()
     teacher.click("Close")
 
-    first = visit(f"class={code}", **PHONE)
+    first = visit(f"class={code}", saves_data=False, **PHONE)
     shows(first, START)
     teacher.sees("1 of 1 following")
     first.has_frames(8)

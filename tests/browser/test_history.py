@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from minnorm_core import Experiment
 
+from ..marks import thorough
 from .driver import eventually
 from .expected import shows
 
@@ -84,7 +85,7 @@ ACTIONS = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, thorough(1)])
 def test_every_finished_change_is_one_step(visit, seed):
     rng, page = random.Random(seed), visit("noise=0.1")
     shows(page, DEFAULT.changed(noise=0.1))

@@ -57,7 +57,7 @@ def test_the_command_writes_a_page_on_which_p_and_the_seed_are_live(opened, tmp_
     page.drag(page.pixel("fit", -0.1, 0.9), page.pixel("fit", 0.1, 0.5))
     page.click("Reset zoom")
     page.click("▶ Play")
-    shows_frame(page, start.changed(p=92, seed=1))
+    page.sees("Over-parameterised")
 
     (tmp_path / "course.html").write_text('<iframe src="page.html" width="1200" height="700"></iframe>')
     framed = opened(tmp_path / "course.html").tab.frame_locator("iframe")

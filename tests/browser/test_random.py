@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from minnorm_core import Experiment
 
+from ..marks import thorough
 from .driver import eventually
 from .expected import shows
 
@@ -30,7 +31,7 @@ def agrees_with_its_address(page):
     eventually(lambda: shows(page, links.restore(page.query())[0].experiment, 2), 60)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, thorough(1)])
 def test_a_random_walk_over_the_controls(visit, seed):
     rng, page = random.Random(seed), visit()
     shows(page, Experiment())
@@ -57,7 +58,7 @@ def test_a_random_walk_over_the_controls(visit, seed):
             agrees_with_its_address(page)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", [0, 1, *map(thorough, range(2, 5))])
 def test_a_random_link(visit, seed):
     rng, kinds = random.Random(seed), Experiment.kinds() | Display.kinds()
     names = rng.sample(sorted(kinds.keys() - {"view", "lesson", "hide", "band", "mode"}), 14)

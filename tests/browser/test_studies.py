@@ -49,6 +49,7 @@ def test_every_view_works_on_a_surface_and_on_a_table(visit, space):
             eventually(lambda: np.testing.assert_(page.marks("first")))
 
 
+@pytest.mark.thorough
 def test_the_isotropic_weight_drops_out_as_d_grows(visit):
     page = visit("view=dimension&s=1.25")
     page.settles()
@@ -122,10 +123,12 @@ def test_an_early_cancel_leaves_no_old_figure(visit):
 
 
 @pytest.mark.parametrize(
-    "leave", [lambda page: page.close(), lambda page: page.click("Explore")], ids=["close", "tab"]
+    ("leave", "seed"),
+    [(lambda page: page.close(), 1000), (lambda page: page.click("Explore"), 2000)],
+    ids=["close", "tab"],
 )
-def test_a_study_stops_when_nobody_watches(visit, server, leave):
-    page = visit("view=draws&n=200&draws=300&sampler=jittered")
+def test_a_study_stops_when_nobody_watches(visit, server, leave, seed):
+    page = visit(f"view=draws&n=200&draws=300&sampler=jittered&seed={seed}")
     expect(page.tab.get_by_role("heading", name="over")).to_contain_text("draws")
     assert not server.is_idle()
     leave(page)

@@ -1,6 +1,7 @@
 """The browser follows a slider by itself. The link to the server is stalled or cut to prove it."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -20,6 +21,11 @@ QUERY = "n=23&p=21&seed=4"
 def link(server):
     with Link(server.url) as running:
         yield running
+
+
+@pytest.fixture
+def visit(visit):
+    return partial(visit, saves_data=False)
 
 
 def step(page, label, times=1):

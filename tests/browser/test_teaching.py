@@ -8,13 +8,14 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from minnorm_app.session import lessons, links
+from minnorm_app.session import course, lessons, links
 from playwright.sync_api import expect
 
 from minnorm_core import Experiment
 from minnorm_core.drawing.text import number
 
 from ..core.test_tables import workbook
+from ..marks import thorough
 from .driver import ROOT, Server, eventually
 from .expected import shows
 
@@ -65,18 +66,26 @@ def test_a_lesson_by_keyboard_sets_the_controls_and_hides_its_answer(visit):
     shows(page, DEFAULT.changed(n=80, basis="legendre"))
 
 
-def test_every_step_of_every_lesson_draws_its_plots(visit):
-    page = visit("lesson=u-curve")
-    for name, lesson in lessons.library()[0].items():
-        for count, step in enumerate(lesson.steps, start=1):
-            for answer in ("hidden", "shown"):
-                page.has(lesson=name, step=count, answer=answer)
-                page.tab.locator(".step .primary button").wait_for()
-                cards = [part for part in step.show if part != "formula"]
-                expect(page.tab.locator(".card:has(canvas)")).to_have_count(len(cards))
-                expect(page.tab.locator(".card .warning")).to_have_count(0)
-                page.tab.locator(".step .primary button").click()
-    expect(page.tab.locator(".step")).to_have_count(0)
+WALKED = "u-curve", "peak", "training", "digits"
+
+
+@pytest.mark.parametrize(
+    "name", [name if name in WALKED else thorough(name) for name in lessons.library().lessons]
+)
+def test_every_step_of_a_lesson_draws_its_plots(visit, name):
+    page = visit(f"lesson={name}")
+    for count, step in enumerate(lessons.library().lessons[name].steps, start=1):
+        for answer in ("hidden", "shown"):
+            page.has(lesson=name, step=count, answer=answer)
+            page.tab.locator(".step .primary button").wait_for()
+            cards = [part for part in step.show if part != "formula"]
+            expect(page.tab.locator(".card:has(canvas)")).to_have_count(len(cards))
+            expect(page.tab.locator(".card .warning")).to_have_count(0)
+            page.tab.locator(".step .primary button").click()
+    if following := course.following(name):
+        page.has(lesson=following, step=1)
+    else:
+        expect(page.tab.locator(".step")).to_have_count(0)
 
 
 def test_escape_closes_a_drawer_and_returns_to_its_button(visit):

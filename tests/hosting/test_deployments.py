@@ -20,6 +20,7 @@ from minnorm_core import Experiment
 from ..browser.driver import MINNORM, Server, eventually
 from ..browser.expected import shows
 from ..browser.student import Student
+from ..marks import thorough
 
 SETTINGS = {"MINNORM_HOST": "https://Maths.test/", "MINNORM_MAX_N": "60", "MINNORM_MAX_D": "3"}
 
@@ -75,6 +76,7 @@ def test_on_every_address_it_names_those_that_others_can_reach(monkeypatch):
         for name, address in (("lo", "127.0.0.1"), ("wifi", "192.0.2.7"))
     }
     monkeypatch.setattr(psutil, "net_if_addrs", lambda: interfaces)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: dict.fromkeys(interfaces, SimpleNamespace(isup=True)))
     assert host_names("0.0.0.0") == ["localhost", "192.0.2.7"]
     assert host_names("127.0.0.1") == ["localhost"]
 
@@ -144,6 +146,7 @@ def test_pages_that_vanish_during_a_reply_leave_no_traceback(hosted):
     assert "Traceback" not in hosted.output()
 
 
+@pytest.mark.thorough
 def test_simultaneous_visitors_see_their_own_results(visit):
     pages = [visit() for _ in range(3)]
     for seed, page in enumerate(pages):
@@ -152,6 +155,7 @@ def test_simultaneous_visitors_see_their_own_results(visit):
         shows(page, Experiment(seed=40 + seed))
 
 
+@pytest.mark.thorough
 def test_the_heaviest_job_does_not_hold_up_the_others(server):
     async def race():
         heavy = await Student().join(server.url + "?basis=harmonics&d=8&s=6&n=500&p=2000")
@@ -176,6 +180,7 @@ def test_a_huge_upload_gets_a_message_and_the_page_lives(visit):
     shows(page, Experiment(p=20))
 
 
+@pytest.mark.thorough
 def test_after_a_lost_connection_or_a_restart_the_page_comes_back(visit):
     remember = (
         "WebSocket = class extends WebSocket { constructor(...a) { super(...a); window.socket = this } }"
@@ -193,12 +198,10 @@ def test_after_a_lost_connection_or_a_restart_the_page_comes_back(visit):
         expect(page.tab.get_by_text("The connection to the server was lost")).to_be_hidden()
         page.type("Parameters p", 30)
         shows(page, Experiment(n=21, seed=5, p=30))
-        page.close()
-    assert all("connection" in problem.lower() for problem in page.problems)
-    page.problems.clear()
+        page.close_after_a_lost_connection()
 
 
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("workers", [thorough(1), 2])
 def test_sigterm_ends_every_process(visit, workers):
     with Server.minnorm(env={"MINNORM_WORKERS": str(workers)}) as own:
         for seed in range(workers):
@@ -215,6 +218,7 @@ def test_sigterm_ends_every_process(visit, workers):
         eventually(ended, 10)
 
 
+@pytest.mark.thorough
 def test_closed_pages_leave_memory(tmp_path):
     """Counted in live objects, which is exact where a process's size is not."""
     counter = tmp_path / "count.py"

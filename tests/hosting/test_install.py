@@ -12,6 +12,7 @@ from minnorm_core import Experiment
 
 from ..browser.driver import ROOT, Server
 from ..browser.expected import shows
+from ..marks import thorough
 
 
 def call(*command):
@@ -33,7 +34,7 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [wheel, git_url])
+@pytest.mark.parametrize("package", [wheel, thorough(git_url)])
 def test_it_serves_lessons_and_examples(visit, tmp_path, package):
     source, venv = tmp_path / "source", tmp_path / "venv"
     shutil.copytree(
