@@ -76,8 +76,10 @@ def fit_effort(experiment: Experiment) -> Effort:
 
 
 @depends_on(*ERRORS, "p")
-def fit(experiment: Experiment, surface: Surface | None, exact: ExactFit | None) -> Fit:
-    """`exact` is f_p, if extended precision has found it."""
+def fit(
+    experiment: Experiment, surface: Surface | None, exact: ExactFit | None, extended: bool = False
+) -> Fit:
+    """`exact` is f_p, if extended precision has found it. With `extended`, it is sought here."""
     problem, p, seed = experiment.problem, experiment.p, experiment.seed
     X, y = problem.draw(seed)
     condition = condition_number(problem.basis, X, int(p)) if p < math.inf else None
@@ -93,7 +95,7 @@ def fit(experiment: Experiment, surface: Surface | None, exact: ExactFit | None)
         except InputError as error:
             return missing(error, None)
     try:
-        f = exact.f if exact else mn.fit(problem.basis, problem.weight, X, y, p, problem.ridge)
+        f = exact.f if exact else mn.fit(problem.basis, problem.weight, X, y, p, problem.ridge, extended)
     except PrecisionError as error:
         return missing(error, math.nan)
     from_rounding = bool(exact and exact.from_rounding > 0.1 * error_norm(f, problem.truth(seed), 2))

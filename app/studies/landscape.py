@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from minnorm_core import Experiment, Torus
+from minnorm_core import Experiment
 from minnorm_core.drawing import Figure, marks
 from minnorm_core.drawing.text import number
 from minnorm_core.studies import Landscape
@@ -21,8 +21,7 @@ LEAST_LENGTH = 240
 
 def _curve(experiment: Experiment, length: int) -> Array:
     problem = experiment.problem
-    is_narrow = isinstance(problem.basis.domain, Torus)  # a wide peak would take a minute to resolve
-    return problem.errors([problem.weight], length, experiment.seed, extended=is_narrow).table[0]
+    return problem.errors([problem.weight], length, experiment.seed, extended=True).table[0]
 
 
 @depends_on(*(name for name in ERRORS if name != "n"))

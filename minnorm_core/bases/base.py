@@ -44,6 +44,7 @@ class Basis(ABC):
     bound: ClassVar[float] = math.inf  # on |φ_k(x)|, for all k and x
     orthonormal: ClassVar[bool] = False  # in L²(μ); if so, some integrals are spared
     averaged: ClassVar[bool] = False  # whether K_p is the mean of φ_k ⊗ φ_k, and not their sum
+    least_batch: ClassVar[int] = 96  # rows for one `synthesis`, since it reads or builds a large table
 
     @property
     @abstractmethod
@@ -86,7 +87,7 @@ class Basis(ABC):
         """`evaluate` on the points of `grid`, prepared for many rows of p coefficients of `dtype`."""
         if len(grid.points) * p > 8 * MEMORY_BUDGET:
             return lambda coefficients: self.evaluate(coefficients, grid.points)
-        design = self.values(grid.points, p).T.astype(dtype, copy=False)
+        design = _transposed(self.values(grid.points, p), dtype)
         return lambda coefficients: coefficients @ design
 
     def independent_modes(self, X: Array) -> Indices | None:
@@ -107,7 +108,11 @@ def tabulated(basis: Basis, grid: Grid, p: int, dtype: DTypeLike) -> Synthesis:
 
 @lru_cache(maxsize=4)
 def _table(basis: Basis, grid: Grid, p: int, dtype: np.dtype) -> Array:
-    values = basis.values(grid.points, p).T
-    return np.where(np.abs(values) > np.finfo(dtype).eps ** 2, values, 0).astype(
-        dtype, "C"
-    )  # subnormal products are slow
+    return np.ascontiguousarray(_transposed(basis.values(grid.points, p), dtype))
+
+
+def _transposed(values: Array, dtype: DTypeLike) -> Array:
+    """In this precision, and without the values that would make subnormal products, which are slow."""
+    design = values.T.astype(dtype)
+    design[np.abs(design) < np.finfo(design.dtype).eps ** 2] = 0
+    return design

@@ -30,6 +30,7 @@ class Harmonics(Basis):
 
     d: int = 3
     orthonormal = True
+    least_batch = 1
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "d", self.domain.d)

@@ -2,10 +2,11 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +18,7 @@ from ..support.arrays import Array, real_number, whole_number
 from ..support.errors import InputError, PrecisionError
 from ..support.tuning import one_thread
 from ..weights import Weight
-from .extended import exact_fits, within_reach
+from .extended import Peak, within_reach
 from .interpolant import TOLERANCE, Interpolant, resolved
 from .limit import kernel_fit
 from .samples import Samples, require_basis
@@ -27,6 +28,7 @@ MAX_SWEEP = 20_000
 MAX_RIDGE = 1e100
 THREADS_PAY_FROM = 1000  # samples
 EXACT_FIT = 1e-12  # a smaller residual, relative to the data, is interpolation
+SHARP = 1e-9  # of the data: rounding below it cannot hide any error of a fit
 
 
 def fit(
@@ -50,7 +52,7 @@ def fit(
         y: their values, shape (n,).
         p: the number of basis functions, or `math.inf` for the kernel interpolant.
         ridge: the penalty on the squared norm.
-        extended: whether a fit that float64 cannot resolve is found in extended precision.
+        extended: whether a fit that float64 resolves poorly, or not at all, is found in extended precision.
 
     >>> f = mn.fit(mn.Fourier(1), mn.Sobolev(2), X=[-0.3, 0.0, 0.2], y=[1, 2, 0], p=73)
     >>> f([-0.3, 0.0]).round(2), f.interpolates
@@ -64,9 +66,8 @@ def fit(
         design = Design(basis, samples, whole_number(p, "p, if finite,", 1, MAX_P))
         scale = weight.scale(basis, design.p)
         (f,) = design.interpolants(linalg.solve(design.system, scale, ridge), scale, ridge)
-    if f is None and extended and within_reach(basis, samples, ridge):
-        (exact,) = exact_fits(basis, [weight], samples, design.p, design.p)
-        f = exact[design.p].f if exact else None
+    if extended:
+        f = sharpened(basis, weight, samples, ridge, {design.p: f}).fits[design.p]
     if f is None:
         raise PrecisionError(
             f"float64 cannot resolve the fit with p = {design.p} on these {len(samples.X)} "
@@ -95,6 +96,31 @@ def sweep(
     if weight.is_averaging(basis):
         return (f and replace(f, norm=f.norm * math.sqrt(f.p / design.p)) for f in fits)
     return fits
+
+
+class Sharpened(NamedTuple):
+    fits: dict[int, Interpolant | None]  # by p
+    peak: Peak | None  # if it was needed
+
+
+def fits_at(basis: Basis, weight: Weight, X: Array, y: Array, p: Iterable[int], ridge: float) -> Sharpened:
+    """What `fit` gives with `extended` for each of these p, at the cost of one sweep."""
+    wanted = set(map(int, p))
+    fits = {k: f for k, f in enumerate(sweep(basis, weight, X, y, max(wanted), ridge), 1) if k in wanted}
+    return sharpened(basis, weight, Samples.of(basis, X, y), ridge, fits)
+
+
+def sharpened(
+    basis: Basis, weight: Weight, samples: Samples, ridge: float, fits: dict[int, Interpolant | None]
+) -> Sharpened:
+    """These fits, in increasing p, with extended precision in place of those that it improves."""
+    uncertainty = {p: f.uncertainty if f else math.inf for p, f in fits.items()}
+    blunt = np.array([p for p in fits if uncertainty[p] > SHARP * samples.unit], np.intp)
+    peak = Peak.of(basis, samples, blunt) if len(blunt) and within_reach(basis, samples, ridge) else None
+    found = peak.fits(weight, blunt) if peak else {}
+    return Sharpened(
+        fits | {p: each.f for p, each in found.items() if each.f.uncertainty < uncertainty[p]}, peak
+    )
 
 
 @one_thread

@@ -3,11 +3,13 @@
 from .averaged import averaged_path
 from .echelon import Echelon
 from .graded import GradedQR
+from .nulls import NullChain
 from .solutions import Solutions, least_squares_path, merged, minimum_norm_path, solution_map, solve
 
 __all__ = [
     "Echelon",
     "GradedQR",
+    "NullChain",
     "Solutions",
     "averaged_path",
     "least_squares_path",

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike
 from ..bases import Basis
 from ..drawing import Drawable, Figure, marks
 from ..drawing.scales import p_axis, series
-from ..fitting.extended import ExactFit, exact_fits, within_reach
+from ..fitting.extended import ExactFit, Peak, within_reach
+from ..fitting.interpolant import Interpolant
 from ..fitting.samples import Samples
 from ..fitting.solver import Design, checked_ridge
 from ..linalg import Solutions, merged
@@ -147,11 +148,29 @@ def _fill(
     table: Array, weights: Sequence[Weight], samples: Samples, norm: ErrorNorm
 ) -> list[dict[int, ExactFit]]:
     """Put errors found in extended precision into the gaps of `table`, and return their fits."""
-    withheld = np.flatnonzero(np.isnan(table).any(axis=0)) + 1
-    found = exact_fits(norm.basis, weights, samples, int(withheld[0]), int(withheld[-1]))
+    p = np.arange(1, table.shape[1] + 1)
+    peak = Peak.of(norm.basis, samples, p[np.isnan(table).any(axis=0)])
+    found = [
+        peak.fits(weight, p[np.isnan(row)]) if peak else {}
+        for weight, row in zip(weights, table, strict=True)
+    ]
+    shared: Array = np.full(len(p), np.nan)  # the least-squares errors, which no weight changes
     for row, fits in zip(table, found, strict=True):
-        if fits:
-            c = np.array([np.pad(each.f.coefficients, (0, max(fits) - p)) for p, each in fits.items()])
-            uncertainty = np.array([each.f.uncertainty for each in fits.values()])
-            row[min(fits) - 1 : max(fits)] = norm.of_series(c, uncertainty)
+        np.copyto(row, shared, where=np.isnan(row))
+        if missing := [k for k in fits if np.isnan(row[k - 1])]:
+            span = slice(missing[0] - 1, missing[-1])
+            np.copyto(row[span], _errors([fits[k].f for k in missing], norm), where=np.isnan(row[span]))
+        shared[: len(samples.X)] = row[: len(samples.X)]
     return found
+
+
+def _errors(fits: list[Interpolant], norm: ErrorNorm) -> Array:
+    """For every p from the first fit's to the last's; NaN where there is none."""
+    first = int(fits[0].p)
+    last = int(fits[-1].p)
+    c = np.zeros((last - first + 1, last))
+    uncertainty = np.full(len(c), np.inf)
+    for f in fits:
+        c[int(f.p) - first, : int(f.p)] = f.coefficients
+        uncertainty[int(f.p) - first] = f.uncertainty
+    return norm.of_series(c, uncertainty)

@@ -174,7 +174,10 @@ class ErrorNorm:
     def _grid_errors(self, c: Array, values: Array, rule: Rule) -> Iterator[Array]:
         """Pointwise errors on the grid in the precision of c, a few rows at a time."""
         synthesis = self.basis.synthesis(rule.grid, c.shape[1], c.dtype)
-        for batch in chunks(len(c), len(values), BATCH * 4 ** (self._dim - 1)):
+        budget = BATCH * 4 ** (self._dim - 1)
+        for batch in chunks(
+            len(c), len(values), max(budget, min(self.basis.least_batch * len(values), 2**22))
+        ):
             errors = synthesis(c[batch])
             errors -= values
             yield errors

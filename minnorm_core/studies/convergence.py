@@ -13,7 +13,7 @@ from ..drawing.scales import log_limits, p_axis, padded, series
 from ..fitting.interpolant import Interpolant
 from ..fitting.limit import best_system
 from ..fitting.samples import Samples
-from ..fitting.solver import sweep
+from ..fitting.solver import fits_at
 from ..linalg import GradedQR
 from ..linalg.echelon import inverse_of_upper
 from ..measure.norms import ErrorNorm
@@ -82,10 +82,7 @@ def convergence(problem: Problem, seed: int, p_max: int) -> Convergence:
     basis, weight, q = problem.basis, problem.weight, problem.q
     X, y = problem.draw(seed)
     p = ladder(p_max, len(X), count=28)
-    wanted = {*p, *(2 * p)}
-    fits = {
-        k: f for k, f in enumerate(sweep(basis, weight, X, y, 2 * p_max, problem.ridge), 1) if k in wanted
-    }
+    fits = fits_at(basis, weight, X, y, [*p, *(2 * p)], problem.ridge).fits
     size = ErrorNorm(basis, lambda Z: np.zeros(len(Z)), q)
     step = np.array([_distance(size, fits[2 * k], fits[k]) for k in p])
     Z = basis.domain.spread(48)

@@ -8,7 +8,7 @@ import numpy as np
 from ..drawing import Drawable, Figure, marks
 from ..drawing.scales import p_axis, series
 from ..fitting.interpolant import Interpolant
-from ..fitting.solver import fit
+from ..fitting.solver import fit, fits_at
 from ..measure.norms import ErrorNorm
 from ..measure.rule import call
 from ..problem import Problem
@@ -53,20 +53,28 @@ def near_optimal(problem: Problem, seed: int, p_max: int) -> NearOptimal:
     size = ErrorNorm(basis, lambda Z: np.zeros(len(Z)), 2)
     design = basis.values(X, p_max)
 
-    def interpolant(values: Array, p: int) -> Interpolant | None:
+    p = ladder(p_max, len(X), count=36)
+    fits, peak = fits_at(basis, weight, X, y, p, 0.0)
+
+    def correction(f: Interpolant, p: int) -> Interpolant | None:
+        """g_p. Round the peak, the rounding of target − h would swamp it, so it is taken as a difference."""
+        if peak and p <= peak.last:
+            of_h = peak.interpolant_of(weight, c[:p])
+            uncertainty = f.uncertainty + of_h.uncertainty
+            return replace(f, coefficients=f.coefficients - of_h.coefficients, uncertainty=uncertainty)
         try:
-            g = fit(basis, weight, X, values, p) if p >= len(X) else None
+            return fit(basis, weight, X, y - design[:, :p] @ c[:p], p)
         except PrecisionError:
             return None
-        return g if g and g.interpolates else None
 
     def errors(p: int) -> list[float]:
         best = float(norm.of_series(c[None, :p], np.zeros(1))[0])
-        f = interpolant(y, p)
-        g = interpolant(y - design[:, :p] @ c[:p], p)
+        f = fits[p]
+        if not (f and f.interpolates and p >= len(X)):
+            return [best, math.nan, math.nan, math.nan]
+        g = correction(f, p)
         corrected = norm.of(replace(g, coefficients=c[:p] + g.coefficients)) if g else math.nan
         bound = best + size.of(g) if g else math.nan
-        return [best, corrected, norm.of(f) if f else math.nan, bound]
+        return [best, corrected, norm.of(f), bound]
 
-    p = ladder(p_max, len(X), count=36)
     return NearOptimal(p, *np.array([errors(int(k)) for k in p]).T)

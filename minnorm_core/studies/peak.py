@@ -7,10 +7,8 @@ import numpy as np
 from ..drawing import Drawable, Figure, marks
 from ..drawing.scales import p_axis, series
 from ..drawing.text import number
-from ..fitting.extended import exact_fits, within_reach
-from ..fitting.interpolant import Interpolant, resolved, singular_values
-from ..fitting.samples import Samples
-from ..fitting.solver import sweep
+from ..fitting.interpolant import resolved, singular_values
+from ..fitting.solver import fits_at
 from ..linalg.probing import ROUNDING
 from ..problem import Problem
 from ..support.arrays import Array, Indices
@@ -63,7 +61,7 @@ def anatomy(problem: Problem, seed: int, p_max: int) -> Anatomy:
     p = ladder(p_max, len(X), count=60)
     design = basis.values(X, p_max)
     rows = []
-    for k, f in _fits(problem, p, seed).items():
+    for k, f in fits_at(basis, problem.weight, X, y, p, problem.ridge).fits.items():
         norm = training = np.nan
         if f:
             misfit = np.mean((design[:, :k] @ f.coefficients - y) ** 2) ** 0.5
@@ -87,16 +85,3 @@ def ridge_curves(problem: Problem, seed: int, p_max: int) -> RidgeCurves:
         (ridge, replace(problem, ridge=ridge).errors([problem.weight], p_max, seed, extended=True).table[0])
         for ridge in (0.0, *(10.0**decade for decade in decades))
     )
-
-
-def _fits(problem: Problem, p: Indices, seed: int) -> dict[int, Interpolant | None]:
-    """The fits for these p, in extended precision where float64 fails and that can reach."""
-    basis, weight = problem.basis, problem.weight
-    X, y = problem.draw(seed)
-    wanted = set(p.tolist())
-    fits = {k: f for k, f in enumerate(sweep(basis, weight, X, y, p[-1], problem.ridge), 1) if k in wanted}
-    missing = [k for k, f in fits.items() if f is None]
-    if missing and within_reach(basis, samples := Samples.of(basis, X, y), problem.ridge):
-        (exact,) = exact_fits(basis, [weight], samples, missing[0], missing[-1])
-        fits |= {k: exact[k].f for k in missing if k in exact}
-    return fits

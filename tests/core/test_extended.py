@@ -1,13 +1,51 @@
 """The peak in extended precision, against the oracle on the same float64 data."""
 
+import math
+
 import numpy as np
 import pytest
+from flint import arb, arb_mat, ctx
 
 import minnorm_core as mn
+from minnorm_core.fitting.extended import Peak
+from minnorm_core.fitting.samples import Samples
 
+from ..marks import thorough
 from ..reference import oracle
 
 WEIGHTS = [mn.Sobolev(s) for s in (0, 2, 4)]
+
+
+def hermite_features(point, p):
+    (x,) = point
+    gaussian = (-(x**2) / 2).exp() / arb.pi().root(4)
+    return [gaussian * x.hermite_h(k) / (2**k * arb.fac_ui(k)).sqrt() for k in range(p)]
+
+
+def cosine_features(point, p):
+    return [arb(2 if k else 1).sqrt() * (k * (point[0] + 0.5)).cos_pi() for k in range(p)]
+
+
+FEATURES = {
+    "fourier": oracle.fourier_features,
+    "legendre": oracle.legendre_features,
+    "hermite": hermite_features,
+    "cosine": cosine_features,
+}
+
+
+def dense_solution(basis, X, y, omega):
+    with ctx.workprec(256 + 8 * len(X)):
+        A = arb_mat([FEATURES[basis]([arb(x)], len(omega)) for x in X[:, 0]]).mid()
+        data = arb_mat([[value] for value in y])
+        if len(omega) <= len(X):
+            c = (A.transpose() * A).solve(A.transpose() * data, algorithm="approx")
+        else:
+            spread = arb_mat(
+                [[a / w for a in row] for row, w in zip(A.transpose().tolist(), omega, strict=True)]
+            )
+            c = spread * (A * spread).mid().solve(data, algorithm="approx")
+    return np.array(c.entries(), float)
 
 
 @pytest.mark.parametrize(
@@ -50,3 +88,58 @@ def test_fit_reaches_for_extended_precision_only_when_asked():
     with pytest.raises(mn.PrecisionError):
         mn.fit(*arguments)
     assert mn.fit(*arguments, extended=True).interpolates
+
+
+@pytest.mark.parametrize(
+    ("settings", "p_max"),
+    [
+        ({"n": 90, "sampler": "clustered"}, 400),
+        ({"basis": "legendre", "n": 90, "target": "analytic"}, 300),
+        ({"basis": "cosine", "n": 81, "sampler": "clustered", "noise": 0.1}, 300),
+        ({"basis": "hermite", "n": 70}, 300),
+        thorough({"n": 500}, 2000),
+        thorough({"basis": "legendre", "n": 500}, 2000),
+        thorough({"basis": "hermite", "n": 200}, 1000),
+    ],
+)
+def test_wide_bands_agree_with_the_normal_equations_in_thousands_of_bits(settings, p_max):
+    problem = mn.Experiment().changed(**settings).problem
+    X, y = problem.draw(3)
+    weights = [mn.Sobolev(0), mn.Sobolev(6)]
+    found = problem.errors(weights, p_max, 3, extended=True)
+    assert np.isfinite(found.table).all()
+    for weight, exact in zip(weights, found.exact, strict=True):
+        for p in {min(exact), sorted(exact)[len(exact) * 2 // 3], max(exact)}:
+            f = exact[p].f
+            expected = dense_solution(settings.get("basis", "fourier"), X, y, weight.values(problem.basis, p))
+            assert np.abs(f.coefficients - expected).max() <= 1e-9 * np.abs(expected).max()
+            assert math.hypot(*f.coefficients - expected) <= f.uncertainty
+
+
+@pytest.mark.parametrize("basis", ["fourier", "legendre", "cosine", "hermite"])
+@pytest.mark.parametrize("n", [2, 3, 4, 7, 8])
+def test_the_recurrences_agree_with_float64_where_that_is_enough(basis, n):
+    problem = mn.Experiment().changed(basis=basis, n=n, sampler="jittered", s=1).problem
+    p = np.arange(1, 20)
+    fits = Peak.of(problem.basis, Samples.of(problem.basis, *problem.draw(1)), p).fits(problem.weight, p)
+    for k in p:
+        expected = problem.fit(int(k), 1)
+        np.testing.assert_allclose(fits[k].f.coefficients, expected.coefficients, rtol=1e-7, atol=1e-9)
+        assert fits[k].f.norm == pytest.approx(expected.norm, rel=1e-7)
+
+
+def test_every_study_has_the_values_of_the_curve():
+    problem = mn.Experiment().changed(basis="legendre", n=60, q=2, s=2).problem
+    (curve,) = problem.curves([problem.weight], 200, 1, extended=True)
+    assert len(curve.exact) > 10
+    optimal = mn.studies.near_optimal(problem, 1, 200)
+    above = optimal.p >= 60
+    np.testing.assert_allclose(optimal.minimum_norm[above], curve.error[optimal.p[above] - 1], rtol=0.01)
+    assert (optimal.best <= optimal.corrected * 1.01)[above].all()
+    assert (optimal.corrected <= optimal.bound * 1.01)[above].all()
+    limit = mn.studies.convergence(problem, 1, 200)
+    assert np.isfinite([limit.step, limit.distance]).all()
+    for p in curve.exact:
+        assert problem.error(problem.fit(p, 1, extended=True), 1) == pytest.approx(
+            curve.error[p - 1], rel=0.01
+        )
