@@ -4,13 +4,13 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import blas, lapack, qr
+from scipy.linalg import blas, qr
 
 from ..bases import Basis
 from ..kernels import Kernel, Split
-from ..linalg import GradedQR
-from ..linalg.probing import PROBES, ROUNDING, probes, rms
-from ..support.arrays import Array
+from ..linalg import Cholesky, Stacked
+from ..linalg.probing import PROBES, ROUNDING, probes, rms, squares
+from ..support.arrays import EPS, Array
 from ..support.errors import InputError, PrecisionError
 from .interpolant import TOLERANCE, Interpolant, resolved
 from .samples import Samples
@@ -28,16 +28,20 @@ def kernel_fit(basis: Basis, kernel: Kernel, samples: Samples, ridge: float) -> 
 
 @dataclass(frozen=True, eq=False)
 class KernelSystem:
-    """K + ρ = BᵀB on the samples, where B stacks the head's features on the tail's Cholesky factor."""
+    """K + ρ = BᵀB on the samples, where B stacks the head's leading features on a Cholesky factor.
+
+    That is of the rest: the tail, and the features that are too small to need more care than it.
+    """
 
     f: Interpolant
     relative_error: float
     tail_error: float  # the part of it that a larger head would remove
     shift: float  # the change in the data that rounding amounts to
     split: Split
-    noise: float  # in each entry of the tail's Gram matrix
-    cholesky: Array
-    factor: GradedQR | None  # None without a head, when B is triangular already
+    leading: int
+    noise: float  # in each entry of the rest's Gram matrix
+    cholesky: Cholesky
+    factor: Stacked
 
 
 def best_system(
@@ -87,21 +91,25 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
     X = samples.X
     n = len(samples.X)
     P = len(split.head)
-    gram = split.tail_matrix(X, X)
+    gram = split.tail_gram(X)
+    features = basis.values(X, P) if P else np.empty((n, 0))
+    magnitude = max(features.max(initial=0), -features.min(initial=0))
     scale = np.sqrt(split.head)[:, None]
-    cholesky, noise = _cholesky(gram, ridge / samples.counts, split.accuracy)
-    rhs = np.column_stack([samples.y, probes(n)])
-    factor, magnitude = None, 0.0
-    if P:
-        design = basis.values(X, P).T
-        magnitude = np.abs(design).max()
-        factor = GradedQR(np.vstack([scale * design, cholesky]))
-        push = np.vstack([scale * probes(P), np.zeros((n, PROBES))])
-        u = np.hstack([factor.times(factor.coordinates(rhs)), factor.null_part(push)])
-    else:
-        u = np.hstack([blas.dtrsm(1.0, cholesky, rhs, trans_a=1), np.zeros((n, PROBES))])
-    c = scale * u[:P]
-    amounts = blas.dtrsm(1.0, cholesky, u[P:])
+    features = np.multiply(features.T, scale, order="C")
+    of_tail = gram.diagonal().copy()
+    leading = _leading(features, of_tail.mean())
+    large, small = features[:leading], features[leading:]
+    if len(small):
+        blas.dsyrk(1.0, small.T, beta=1.0, c=gram, overwrite_c=1)
+    noises = split.accuracy * of_tail + 2 * EPS * (gram.diagonal() - of_tail)
+    cholesky = Cholesky(gram, ridge / samples.counts, noises)
+    noises += cholesky.jitter
+    noise = noises.max()
+    factor = Stacked.of(large, cholesky)
+    push = np.vstack([scale[:leading] * probes(leading), np.zeros((n, PROBES))])
+    u = np.hstack([factor.shortest(np.column_stack([samples.y, probes(n)])), factor.null_part(push)])
+    amounts = cholesky.backward(u[leading:])
+    c = scale * np.vstack([u[:leading], small @ amounts])
 
     # The estimate is that of finite p, with the sizes of the probes' fits measured at test points.
     Z = basis.domain.spread(
@@ -115,14 +123,15 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
     weighted_gain = rms(lengths[probed])
     multipliers = np.linalg.norm(amounts[:, 0])
     head_shift = ROUNDING * magnitude * np.linalg.norm(c[:, 0])
-    tail_shift = noise * multipliers
+    tail_shift = math.sqrt(noise * (noises @ amounts[:, 0] ** 2))
     drift = ROUNDING * magnitude * multipliers * rms(peaks[pushed])
     uncertainty = (head_shift + tail_shift) * gain + drift
     size = max(peaks[0], np.abs(samples.y).max(), np.finfo(float).tiny)
     # Noise as large as an eigenvalue of K acts like a ridge, and then hides its own effect.
-    swamped = not noise * weighted_gain**2 < 0.25
+    felt = np.average(noises, weights=squares(amounts[:, probed]))
+    swamped = not felt * weighted_gain**2 < 0.25
 
-    norm = math.sqrt(u[:P, 0] @ u[:P, 0] + max(amounts[:, 0] @ gram @ amounts[:, 0], 0))
+    norm = math.sqrt(u[:leading, 0] @ u[:leading, 0] + max(cholesky.energy(amounts[:, 0]), 0))
     f = Interpolant(
         basis,
         math.inf,
@@ -135,18 +144,10 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
         amounts[:, 0] * samples.unit,
     )
     total, from_tail = (math.inf, math.inf) if swamped else (uncertainty / size, tail_shift * gain / size)
-    return KernelSystem(f, total, from_tail, head_shift + tail_shift, split, noise, cholesky, factor)
+    return KernelSystem(f, total, from_tail, head_shift + tail_shift, split, leading, noise, cholesky, factor)
 
 
-def _cholesky(gram: Array, ridge: Array, accuracy: float) -> tuple[Array, float]:
-    """U with UᵀU = gram + ridge, and the size of the error in gram, with any jitter it needed."""
-    noise = accuracy * gram.diagonal().max()
-    jitter = 0.0
-    for _ in range(8):
-        shifted = gram.copy().T
-        np.fill_diagonal(shifted, gram.diagonal() + ridge + jitter)
-        factor, failed = lapack.dpotrf(shifted, overwrite_a=1)
-        if not failed:
-            return factor, noise + jitter
-        jitter = 8 * jitter or noise
-    raise InputError("The kernel is not positive definite on these samples.")
+def _leading(features: Array, of_tail: float) -> int:
+    """How many features must be kept apart, if the others may add as much to K(x, x) as the tail does."""
+    from_each_on = np.cumsum(squares(features)[::-1]) / features.shape[1]
+    return int(np.count_nonzero(from_each_on >= of_tail))

@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial, singledispatch
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from ..support.errors import InputError
 
 type Pairwise = Callable[[Array, Array], Array]
 CACHE_BUDGET = 2**14  # kernel values per pass, so that its temporaries stay in the CPU cache
+TILE_WIDTH = 256  # many kernels do some work for each point, so passes are nearly square
+FIRST_HEAD = 1000  # features; fewer would save little
 HEAD_BUDGET = 2**25  # entries of the head's design matrix
 
 
@@ -36,9 +39,17 @@ class Split:
 
     def tail_matrix(self, X: Array, Z: Array) -> Array:
         out = np.empty((len(X), len(Z)))
-        for part in chunks(len(X), len(Z), CACHE_BUDGET):
-            out[part] = self.tail(X[part], Z)
+        for rows, columns in _tiles(len(X), len(Z)):
+            out[rows, columns] = self.tail(X[rows], Z[columns])
         return out
+
+    def tail_gram(self, X: Array) -> Array:
+        """The upper triangle of tail(X, X), in Fortran's order."""
+        out = np.zeros((len(X), len(X)))
+        for rows, columns in _tiles(len(X), len(X)):
+            if columns.start < rows.stop:
+                out[rows, columns] = self.tail(X[rows], X[columns])
+        return out.T
 
     def diagonal(self, X: Array) -> Array:
         """tail(x, x)."""
@@ -46,10 +57,15 @@ class Split:
 
     def tail_sum(self, X: Array, centres: Array, amounts: Array) -> Array:
         """Σ_j amounts_j · tail(x, centres_j), for each column of `amounts`."""
-        out = np.empty((len(X), *amounts.shape[1:]))
-        for part in chunks(len(X), len(centres), CACHE_BUDGET):
-            out[part] = self.tail(X[part], centres) @ amounts
+        out = np.zeros((len(X), *amounts.shape[1:]))
+        for rows, columns in _tiles(len(X), len(centres)):
+            out[rows] += self.tail(X[rows], centres[columns]) @ amounts[columns]
         return out
+
+
+def _tiles(height: int, width: int) -> Iterator[tuple[slice, slice]]:
+    across = min(width, max(TILE_WIDTH, CACHE_BUDGET // max(height, 1)))
+    return product(chunks(height, across, CACHE_BUDGET), chunks(width, 1, across))
 
 
 class Kernel(ABC):
@@ -62,7 +78,12 @@ class Kernel(ABC):
 
     def head_sizes(self, n: int) -> Iterator[int]:
         """Sizes to try on n samples, until one is accurate enough."""
-        return (min(factor * n, HEAD_BUDGET // n) for factor in (12, 48, 192))
+        size = min(12 * n, max(FIRST_HEAD, 2 * n))
+        largest = min(192 * n, HEAD_BUDGET // n)
+        while size < largest:
+            yield size
+            size *= 3
+        yield largest
 
 
 @dataclass(frozen=True)

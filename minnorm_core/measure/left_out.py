@@ -215,8 +215,7 @@ def _at_infinity(basis: Basis, weight: Weight, samples: Samples, ridge: float) -
     unseen = qr(blind.directions / root[:, None], mode="economic")[0] if blind else np.empty((len(y), 0))
     seen = np.eye(len(y)) - unseen @ unseen.T
     rhs = (seen / root[:, None])[basis.domain.nearest(samples.X, system.f.X)]
-    t = system.factor.coordinates(rhs) if system.factor else blas.dtrsm(1.0, system.cholesky, rhs, trans_a=1)
-    inverse = Inverse.of(t, y)
+    inverse = Inverse.of(system.factor.coordinates(rhs), y)
     drift = system.noise * inverse.diagonal.max()
     return _combined(inverse, Inverse.of(unseen.T, y), ridge, root, system.shift, drift)
 

@@ -115,7 +115,7 @@ def convergence(problem: Problem, seed: int, p_max: int) -> Convergence:
     truncated = np.array(
         [_inverse_norm(GradedQR(features[:k]).R) if ok else np.nan for k, ok in zip(p, covered, strict=True)]
     )
-    whole = _inverse_norm(system.factor.R if system.factor else system.cholesky)
+    whole = svdvals(system.factor.coordinates(np.eye(len(system.f.X))))[0] ** 2
     # (A.4) holds for q ≥ 2. Below that, Hölder's inequality leads to q = 2.
     power = 1 / max(q, 2)
     n = len(X)

@@ -1,8 +1,9 @@
 """The power function P: |f(x) − f_∞(x)| ≤ P(x)·‖f‖ for every f of finite norm."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import blas
 
 from ..bases import Basis
 from ..bases.base import MEMORY_BUDGET
@@ -53,10 +54,22 @@ class PowerFunction:
     def _parts(self, Z: Array) -> tuple[Array, Array]:
         """P, and the root of the rounding error in P²."""
         system, split = self._system, self._system.split
-        in_tail = blas.dtrsm(1.0, system.cholesky, split.tail_matrix(Z, system.f.X).T, trans_a=1)
-        squared = np.maximum(split.diagonal(Z) - np.square(in_tail).sum(axis=0), 0)
-        if system.factor:
-            in_head = np.sqrt(split.head)[:, None] * self.basis.values(Z, len(split.head)).T
-            squared += np.square(system.factor.null_part(np.vstack([in_head, in_tail]))).sum(axis=0)
-        amounts = blas.dtrsm(1.0, system.cholesky, in_tail)
+        features = self._features(Z)
+        large, small = features[: system.leading], features[system.leading :]
+        rest = split.tail_matrix(Z, system.f.X).T + self._small_at_samples.T @ small
+        in_rest = system.cholesky.forward(rest)
+        diagonal = split.diagonal(Z) + np.square(small).sum(axis=0)
+        squared = np.maximum(diagonal - np.square(in_rest).sum(axis=0), 0)
+        squared += np.square(system.factor.null_part(np.vstack([large, in_rest]))).sum(axis=0)
+        amounts = system.cholesky.backward(in_rest)
         return np.sqrt(squared), np.sqrt(system.noise * (1 + np.square(amounts).sum(axis=0)))
+
+    def _features(self, Z: Array) -> Array:
+        head = self._system.split.head
+        return (
+            np.sqrt(head)[:, None] * self.basis.values(Z, len(head)).T if len(head) else np.empty((0, len(Z)))
+        )
+
+    @cached_property
+    def _small_at_samples(self) -> Array:
+        return self._features(self._system.f.X)[self._system.leading :]
