@@ -87,7 +87,7 @@ class Basis(ABC):
         """`evaluate` on the points of `grid`, prepared for many rows of p coefficients of `dtype`."""
         if len(grid.points) * p > 8 * MEMORY_BUDGET:
             return lambda coefficients: self.evaluate(coefficients, grid.points)
-        design = _transposed(self.values(grid.points, p), dtype)
+        design = without_subnormals(self.values(grid.points, p).T, dtype)
         return lambda coefficients: coefficients @ design
 
     def independent_modes(self, X: Array) -> Indices | None:
@@ -108,11 +108,11 @@ def tabulated(basis: Basis, grid: Grid, p: int, dtype: DTypeLike) -> Synthesis:
 
 @lru_cache(maxsize=4)
 def _table(basis: Basis, grid: Grid, p: int, dtype: np.dtype) -> Array:
-    return np.ascontiguousarray(_transposed(basis.values(grid.points, p), dtype))
+    return np.ascontiguousarray(without_subnormals(basis.values(grid.points, p).T, dtype))
 
 
-def _transposed(values: Array, dtype: DTypeLike) -> Array:
+def without_subnormals(values: Array, dtype: DTypeLike) -> Array:
     """In this precision, and without the values that would make subnormal products, which are slow."""
-    design = values.T.astype(dtype)
+    design = values.astype(dtype)
     design[np.abs(design) < np.finfo(design.dtype).eps ** 2] = 0
     return design

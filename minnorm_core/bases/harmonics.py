@@ -2,8 +2,9 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -11,7 +12,7 @@ from scipy.linalg import null_space
 
 from ..domains import Grid, Sphere
 from ..support.arrays import Array, Indices
-from .base import Basis, BlindSpot, Modes, Synthesis, tabulated
+from .base import Basis, BlindSpot, Modes, Synthesis, tabulated, without_subnormals
 
 
 def multiplicity(d: int, degree: int) -> int:
@@ -52,26 +53,21 @@ class Harmonics(Basis):
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
         if not grid.axes:
             return tabulated(self, grid, p, dtype)
-        (theta, phi) = grid.axes
         degree = self._degrees(p)
-        top = degree[-1]
+        top = int(degree[-1])
         slot = _slots(degree)
-        order = np.arange(1, 2 * top + 2) // 2
-        circle = _harmonics(np.column_stack([np.cos(phi), np.sin(phi)]), order).astype(dtype)
-        profiles = np.stack(
-            [rows[order] for rows in _profiles(3, np.cos(theta), np.sin(theta), top)], axis=1
-        ).astype(dtype)
+        profiles, circle = _factors(grid, top, np.dtype(dtype))
 
         def separable(coefficients: Array) -> Array:
-            table = np.zeros((len(order), len(coefficients), top + 1), dtype)
+            table = np.zeros((len(circle), len(coefficients), top + 1), dtype)
             table[slot, :, degree] = coefficients.T
-            rings = (table @ profiles).reshape(len(order), -1)
+            rings = (table @ profiles).reshape(len(circle), -1)
             return (rings.T @ circle).reshape(len(coefficients), -1)
 
         return separable
 
     def _degrees(self, p: int) -> Indices:
-        return _first_degrees(self.d, filter(self.has_degree, itertools.count()), p)
+        return _first_degrees(self.d, self.has_degree, p)
 
 
 @dataclass(frozen=True)
@@ -98,13 +94,29 @@ class NTKHarmonics(Harmonics):
         )
 
 
-def _first_degrees(d: int, degrees: Iterator[int], p: int) -> Indices:
+@lru_cache(maxsize=32)
+def _factors(grid: Grid, top: int, dtype: np.dtype) -> tuple[Array, Array]:
+    """On S², for each slot: its profiles (degree, latitude), and its wave in longitude."""
+    theta, phi = grid.axes
+    order = np.arange(1, 2 * top + 2) // 2
+    profiles = np.zeros((len(order), top + 1, len(theta)))
+    for level, rows in enumerate(_profiles(3, np.cos(theta), np.sin(theta), top)):
+        profiles[: 2 * level + 1, level] = rows[order[: 2 * level + 1]]
+    circle = _harmonics(np.column_stack([np.cos(phi), np.sin(phi)]), order)
+    return without_subnormals(profiles, dtype), circle.astype(dtype)
+
+
+@lru_cache(maxsize=256)
+def _first_degrees(d: int, has_degree: Callable[[int], bool] | None, p: int) -> Indices:
     """The degree of each of the first p harmonics."""
+    degrees = filter(has_degree, itertools.count()) if has_degree else itertools.count()
     out: list[int] = []
     while len(out) < p:
         degree = next(degrees)
         out += [degree] * min(multiplicity(d, degree), p - len(out))
-    return np.array(out, np.intp)
+    shared = np.array(out, np.intp)
+    shared.flags.writeable = False
+    return shared
 
 
 def _slots(degree: Indices) -> Indices:
@@ -121,7 +133,7 @@ def _harmonics(X: Array, degree: Indices) -> Array:
         waves = np.where(slot[:, None], np.sin(angle), np.cos(angle))
         return waves / np.sqrt(np.where(degree, np.pi, 2 * np.pi))[:, None]
     radius = np.linalg.norm(X[:, :-1], axis=1)
-    order = _first_degrees(d - 1, itertools.count(), int(slot.max()) + 1)
+    order = _first_degrees(d - 1, None, int(slot.max()) + 1)
     equator = _harmonics(X[:, :-1] / np.where(radius, radius, 1)[:, None], order)
     out = np.empty((len(degree), len(X)))
     bounds = np.searchsorted(degree, np.arange(degree[-1] + 2))
@@ -136,19 +148,28 @@ def _profiles(d: int, height: Array, radius: Array, top: int) -> Iterator[Array]
 
     The three-term recurrence runs on normalised functions, so nothing overflows.
     """
-    index = np.arange(top + 1)[:, None] + (d - 2) / 2
-    previous, current = np.zeros((2, top + 1, len(height)))
-    current[0] = math.sqrt(math.gamma(d / 2) / math.gamma((d - 1) / 2) / math.sqrt(math.pi))
-    old = np.zeros((top + 1, 1))
+    previous = current = np.full((1, len(height)), math.sqrt(math.gamma(d / 2) / math.gamma((d - 1) / 2)))
+    current /= math.pi**0.25
     yield current
     for level in range(1, top + 1):
-        k = level - np.arange(level)[:, None]
-        a = index[:level]
-        new = np.sqrt(k * (k + 2 * a - 1) / (4 * (k + a) * (k + a - 1)))
-        following = np.zeros_like(current)
-        following[:level] = (height * current[:level] - old[:level] * previous[:level]) / new
-        following[level] = current[level - 1] * radius * np.sqrt((a[-1] + 1) / (a[-1] + 0.5))
+        along, back, across = _recurrence(d, level)
+        following = np.empty((level + 1, len(height)))
+        np.multiply(current, along * height, out=following[:level])
+        following[: level - 1] -= back * previous[: level - 1]
+        following[level] = across * radius * current[-1]
         previous = current
         current = following
-        old[:level] = new
         yield current
+
+
+@lru_cache(maxsize=1024)
+def _recurrence(d: int, level: int) -> tuple[Array, Array, float]:
+    """The factors of the last degree and the one before, for each m, and that of the new m."""
+    a = np.arange(level)[:, None] + (d - 2) / 2
+
+    def coupling(k: Array, a: Array) -> Array:
+        return np.sqrt(k * (k + 2 * a - 1) / (4 * (k + a) * (k + a - 1)))
+
+    k = level - np.arange(level, dtype=float)[:, None]
+    along = 1 / coupling(k, a)
+    return along, along[:-1] * coupling(k[:-1] - 1, a[:-1]), math.sqrt((a[-1, 0] + 1) / (a[-1, 0] + 0.5))

@@ -4,12 +4,26 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
-from . import browser, classes, command, curves, hogs, library, load, network, regression, shares, shortcuts
+from . import (
+    browser,
+    classes,
+    command,
+    curves,
+    hogs,
+    library,
+    limit,
+    load,
+    network,
+    regression,
+    shares,
+    shortcuts,
+)
 
 SECTIONS = {
     module.__name__.rpartition(".")[2]: module
     for module in (
         curves,
+        limit,
         library,
         regression,
         command,

@@ -4,7 +4,6 @@ import math
 import tracemalloc
 
 import numpy as np
-from scipy.interpolate import RBFInterpolator
 
 import minnorm_core as mn
 from minnorm_core.measure.norms import ErrorNorm
@@ -12,6 +11,8 @@ from minnorm_core.measure.norms import ErrorNorm
 from .report import ms, row, seconds, table, times
 
 SEED = 7100
+SURFACE_POINTS = 4096
+FINE_SIZE = 768  # of the grid that judges both on a surface
 CURVES = {
     "Circle, n = 35, p ≤ 400": (mn.Experiment(n=35, s=2), 400),
     "Circle, n = 105, p ≤ 600": (mn.Experiment(n=105, s=2), 600),
@@ -23,11 +24,13 @@ CURVES = {
 
 
 class Baseline:
-    """One lstsq for each p, and a precomputed matrix on the grid that the solver uses for p_max."""
+    """One lstsq for each p, and a precomputed matrix: on a line, for the solver's grid at p_max."""
 
     def __init__(self, problem, p_max):
         self.problem, self.p_max = problem, p_max
-        points = ErrorNorm(problem.basis, problem.target, math.inf).grid_for(p_max).points
+        points = problem.basis.domain.spread(SURFACE_POINTS)
+        if problem.basis.domain.dim == 1:
+            points = ErrorNorm(problem.basis, problem.target, math.inf).grid_for(p_max).points
         self.matrix = np.asfortranarray(problem.basis.values(points, p_max))
         self.target = problem.target(points)
 
@@ -42,16 +45,6 @@ def curve(problem, p_max, seed):
     return mn.error_curve(problem.basis, problem.weight, *problem.draw(seed), problem.target, p_max)
 
 
-def compare(name, ours, theirs, repeats):
-    """Taking turns, so that a slow spell of the machine hits both."""
-    pairs = [
-        (seconds(lambda i, k=k: ours(10 * k + i), 7), seconds(lambda i, k=k: theirs(10 * k), 1))
-        for k in range(repeats)
-    ]
-    own, baseline = np.median(pairs, axis=0)
-    row(name, ms(own), ms(baseline), times(baseline / own))
-
-
 def peak_mb(work):
     tracemalloc.start()
     work()
@@ -61,22 +54,33 @@ def peak_mb(work):
 
 
 def one_curve(name, problem, p_max):
+    """Taking turns, so that a slow spell of the machine hits both."""
     baseline = Baseline(problem, p_max)
-    compare(
-        name, lambda i: curve(problem, p_max, SEED + i), lambda i: baseline.curve(problem.weight, SEED + i), 3
-    )
+    pairs = [
+        (
+            seconds(lambda i, first=first: curve(problem, p_max, first + i), 7),
+            seconds(lambda _, first=first: baseline.curve(problem.weight, first), 1),
+        )
+        for first in range(SEED, SEED + 30, 10)
+    ]
+    own, theirs = np.median(pairs, axis=0)
+    row(name, ms(own), ms(theirs), times(theirs / own))
 
 
-def run():
-    table("Against a baseline", "Work", "minnorm", "Baseline", "Ratio")
-    for name, (experiment, p_max) in CURVES.items():
-        one_curve(name, experiment.problem, p_max)
+def shortfalls(problem, p_max):
+    """How far each method's E∞ falls below the largest error on a far finer grid, at worst."""
+    grid = problem.basis.domain.grid(FINE_SIZE)
+    target = problem.target(grid.points)
+    fits = list(mn.sweep(problem.basis, problem.weight, *problem.draw(SEED), p_max))[::5]
+    fine = np.array([np.abs(f.on_grid(grid) - target).max() for f in fits])
+    found = curve(problem, p_max, SEED).error, Baseline(problem, p_max).curve(problem.weight, SEED)
+    return (f"{(1 - each[::5] / fine).max():.1%}" for each in found)
 
-    problem, weights, seeds = (
-        mn.Experiment().problem,
-        [mn.Sobolev(s) for s in range(5)],
-        range(SEED, SEED + 100),
-    )
+
+def figure_1():
+    problem = mn.Experiment().problem
+    weights = [mn.Sobolev(s) for s in range(5)]
+    seeds = range(SEED, SEED + 100)
     baseline = Baseline(problem, 400)
     plain = seconds(lambda _: [baseline.curve(weight, seed) for seed in seeds for weight in weights], 1)
     with mn.studies.Workers(2, niceness=0) as workers:
@@ -86,20 +90,17 @@ def run():
             )
             row(f"Figure 1, {name}", ms(own), ms(plain), times(plain / own))
 
-    sphere = mn.Problem(mn.Harmonics(3), mn.Sobolev(2), mn.targets.analytic(mn.Sphere(3)), 2000)
-    Z = sphere.basis.domain.spread(20_000)
-    compare(
-        "S², n = 2000, p = ∞, at 20,000 points",
-        lambda i: sphere.fit(math.inf, SEED + i)(Z),
-        lambda i: RBFInterpolator(*sphere.draw(SEED + i))(Z),
-        3,
-    )
+
+def run():
+    table("Against a baseline", "Work", "minnorm", "Baseline", "Ratio")
+    for name, (experiment, p_max) in CURVES.items():
+        one_curve(name, experiment.problem, p_max)
+    figure_1()
+
+    table("Largest shortfall of E∞", "Work", "minnorm", "Baseline")
+    for name, (experiment, p_max) in CURVES.items():
+        if experiment.problem.basis.domain.dim == 2:
+            row(name, *shortfalls(experiment.problem, p_max))
 
     table("Peak memory of arrays", "Work", "Memory")
     row("Curve, n = 350, p ≤ 4000", peak_mb(lambda: curve(mn.Experiment(n=350).problem, 4000, SEED)))
-    row("S², n = 2000, p = ∞, at 20,000 points", peak_mb(lambda: sphere.fit(math.inf, SEED)(Z)))
-    for draws in (100, 1000):
-        row(
-            f"Figure 1, {draws} draws",
-            peak_mb(lambda k=draws: mn.studies.many_draws(problem, weights, 400, range(k))),
-        )
