@@ -21,6 +21,7 @@ test: .venv/dev-installed browser
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/hadolint Dockerfile
+	$(BIN)/python -m compileall -q app minnorm_core tests
 	$(BIN)/pytest -q -n 2 --dist loadfile -m "not thorough"
 
 test-all: test

@@ -1,6 +1,6 @@
 """The results for one experiment, as they arrive: for the current one, and for a pinned one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,6 +17,8 @@ from .plans import Plan, Status, Together
 from .results import ORDERS, ErrorTable, Order, OwnErrors, Scene
 from .scheduler import Visitor
 from .stream import Stream
+
+DEAR_FROM = 250  # samples
 
 
 class Snapshot(NamedTuple):
@@ -36,7 +38,7 @@ class Curves:
     @classmethod
     @lru_cache(maxsize=8)  # so that pages with the same results can share their figures
     def of(cls, scene: Scene, own: OwnErrors, *tables: ErrorTable) -> Curves:
-        orders = results.orders(scene.experiment)
+        orders = [order for table in tables for order in table.orders]
         rows = [row for table in tables for row in table.errors.table]
         exact = [each for table in tables for each in table.errors.exact]
         return cls(
@@ -57,11 +59,19 @@ class Curves:
 
 
 def curves_plan(experiment: Experiment, extended: bool = False) -> Together:
-    """The paper's five curves are one call and any other is its own, so moving s computes at most that."""
+    """The paper's five curves are one call and any other is its own, so moving s computes at most that.
+
+    Dear curves are a call each, so that they share the cores and the current one can come first.
+    """
+    orders = results.orders(experiment)
+    if experiment.problem.n >= DEAR_FROM and not extended:
+        return _plan(experiment, [(order,) for order in orders])
+    return _plan(experiment, filter(None, (orders[: len(ORDERS)], orders[len(ORDERS) :])), extended)
+
+
+def _plan(experiment: Experiment, groups: Iterable[tuple[Order, ...]], extended: bool = False) -> Together:
     length = results.curve_length(experiment, experiment.p)
     effort = Effort.LONG if extended else results.effort(experiment, length)
-    orders = results.orders(experiment)
-    groups = filter(None, (orders[: len(ORDERS)], orders[len(ORDERS) :]))
     tables = (results.error_table.of(experiment, group, length, extended, effort=effort) for group in groups)
     scene = results.scene.of(experiment, effort=results.effort(experiment))
     return Together((scene, results.own_errors.of(experiment, length, effort=effort), *tables))
@@ -79,8 +89,9 @@ class Follower:
         self._wanted: tuple[Experiment, Surface | None] | None = None
         self._fits = Stream(visitor, self._got_fit)
         self._curves = Stream(visitor, self._got_curves)
+        self._first_curve = Stream(visitor, self._got_first_curve)
         self._extension = Stream(visitor, self._got_extension)
-        self._curves_plan: Plan | None = None  # of `curves`
+        self._curves_plan: Together | None = None  # of `curves`
 
     @property
     def matching_curves(self) -> Curves | None:
@@ -101,13 +112,14 @@ class Follower:
             self._extension.cancel()
             self.is_extending = False
         self._request_fit(plan)
+        self._request_first_curve(experiment, plan)
         self._curves.request(plan)
 
     def pause(self) -> None:
         """What has arrived stays."""
         self._wanted = self._curves_plan = None
         self.awaits_fit = self.awaits_curves = self.is_extending = False
-        for stream in (self._fits, self._curves, self._extension):
+        for stream in (self._fits, self._first_curve, self._curves, self._extension):
             stream.cancel()
 
     def _request_fit(self, curves: Together) -> None:
@@ -116,6 +128,20 @@ class Follower:
         exact = self.curves.exact_fit(experiment.p) if self.curves and curves == self._curves_plan else None
         fit = fits.fit.of(experiment, surface, exact, effort=fits.fit_effort(experiment))
         self._fits.request(Together((curves.calls[0], fit)))
+
+    def _request_first_curve(self, experiment: Experiment, curves: Together) -> None:
+        """Not if only s has changed: the other curves are on the plot already, and would blink."""
+        shown = self._curves_plan.calls if self._curves_plan else ()
+        if experiment.problem.n >= DEAR_FROM and not set(shown) & set(curves.calls[2:]):
+            self._first_curve.request(_plan(experiment, [(results.order(experiment),)]))
+        else:
+            self._first_curve.cancel()
+
+    def _got_first_curve(self, plan: Plan, status: Status) -> None:
+        if status.result and self.awaits_curves:
+            self.curves = Curves.of(*status.result)
+            self._curves_plan = None
+            self._changed()
 
     def _got_fit(self, plan: Plan, status: Status) -> None:
         self.awaits_fit = status.share < 1
@@ -129,7 +155,7 @@ class Follower:
         if status.share == 1:
             self.failure = status.failure or (self.failure if self.snapshot is None else "")
             self.curves = status.result and Curves.of(*status.result)
-            self._curves_plan = plan
+            self._curves_plan = plan if isinstance(plan, Together) else None
         self._changed()
         if status.result and self.curves and self.curves.can_extend and self._wanted:
             experiment = self._wanted[0]

@@ -10,8 +10,10 @@ import minnorm_core as mn
 from minnorm_core import Experiment, Interpolant, Weight
 from minnorm_core.domains import Box, Domain, Hole, Line, Pair, Sphere, Torus
 from minnorm_core.fitting.extended import within_reach
+from minnorm_core.fitting.interpolant import TOLERANCE
 from minnorm_core.fitting.samples import Samples
 from minnorm_core.fitting.solver import Design
+from minnorm_core.linalg.probing import ROUNDING
 from minnorm_core.measure.curve import Errors
 from minnorm_core.measure.norms import ErrorNorm
 from minnorm_core.measure.rule import call
@@ -122,9 +124,17 @@ def graph(experiment: Experiment, f: Interpolant | None) -> Graph:
         target = call(problem.target, np.vstack([grid.points, extra]))
     x = np.append(grid.points, extra)
     values = np.append(f.on_grid(grid), f(extra)) if f else np.full(len(x), np.nan)
-    values += level(experiment)
+    values = _without_noise(values, f, target) + level(experiment)
     increasing = np.argsort(x, kind="stable")
     return Graph(x[increasing], values[increasing], target[increasing])
+
+
+def _without_noise(values: Array, f: Interpolant | None, target: Array) -> Array:
+    """Where a huge fit comes back to the data, its terms cancel, and their rounding would be drawn."""
+    noise = ROUNDING * math.hypot(*f.coefficients) * math.sqrt(len(f.coefficients)) if f else 0
+    if noise <= TOLERANCE * np.nanmax(np.abs(target), initial=0):
+        return values
+    return np.where(np.abs(values) * TOLERANCE > noise, values, np.nan)
 
 
 @depends_on(*ERRORS)
@@ -154,6 +164,7 @@ def scene(experiment: Experiment) -> Scene:
 
 @dataclass(frozen=True, eq=False)
 class ErrorTable:
+    orders: tuple[Order, ...]
     errors: Errors
     can_extend: bool  # whether it has gaps that extended precision could fill
 
@@ -163,9 +174,9 @@ def error_table(experiment: Experiment, chosen: tuple[Order, ...], length: int, 
     problem, seed = experiment.problem, experiment.seed
     found = problem.errors(weights(experiment, chosen), length, seed, extended)
     if extended or not np.isnan(found.table).any():
-        return ErrorTable(found, can_extend=False)
+        return ErrorTable(chosen, found, can_extend=False)
     samples = Samples.of(problem.basis, *problem.draw(seed))
-    return ErrorTable(found, within_reach(problem.basis, samples, problem.ridge))
+    return ErrorTable(chosen, found, within_reach(problem.basis, samples, problem.ridge))
 
 
 @dataclass(frozen=True, eq=False)

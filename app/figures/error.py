@@ -83,7 +83,14 @@ def backdrop(curves: Curves, pinned: Pinned | None = None, until: float | None =
     chart = Chart(drawn, x, Axis(error_label(experiment.q), y, log=True), gesture="tap")
     summary = extremes(own) + (f" It levels off at {number(plateau)}." if plateau >= 0 else "")
     title = "Double descent: test error" if found and found.has_second_descent else "Test error"
-    return Figure(f"{title} against $p$", (chart,), summary=summary)
+    return Figure(f"{title} against $p$", (chart,), note=_above(own, y), summary=summary)
+
+
+def _above(errors: Array, y: Limits) -> str:
+    if not (errors > y[1]).any():
+        return ""
+    top = int(np.nanargmax(errors))
+    return f"The curve leaves the picture. It is highest at $p$ = {top + 1}, at {number(errors[top])}."
 
 
 def marked(figure: Figure, fit: Fit, note: str = "") -> Figure:
@@ -91,7 +98,9 @@ def marked(figure: Figure, fit: Fit, note: str = "") -> Figure:
     marker = _marker("marker", fit, chart.x, "accent", size=13)
     top = marker.data["y"][0] if marker.is_drawn else height(chart.y.limits, 0.75)
     stem = marks.rules("stem", marker.data["x"], (chart.y.limits[0], top), "accent", width=1)
-    return replace(figure, charts=(chart.with_marks(stem.floating(), marker.floating()),), note=note)
+    return replace(
+        figure, charts=(chart.with_marks(stem.floating(), marker.floating()),), note=note or figure.note
+    )
 
 
 def by_order(errors: dict[Order, Array], current: Order, split: int) -> list[Mark]:

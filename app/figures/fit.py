@@ -27,6 +27,7 @@ LIKELY = (
     "No band is sure to hold this target, as its norm is not known to be finite or the data are noisy."
     " This is two standard deviations of the matching Gaussian process."
 )
+LOST = "This fit is so large elsewhere that float64 loses its values near the samples, so they are not drawn."
 NO_GRAPH = Graph(*np.empty((3, 0)))
 
 
@@ -68,6 +69,7 @@ def figure(
         EDITING if extras.editing else "",
         _slice_note(surface) or _map_note(scene.experiment.data).replace(" -", " −"),
         extras.note,
+        LOST if _has_gaps(fit) else "",
         (GUARANTEED if extras.band.is_guaranteed else LIKELY) if extras.band else "",
     )
     against = "the table" if scene.experiment.data else "the target $f$"
@@ -122,6 +124,10 @@ def backdrop(scene: Scene, extras: Extras) -> Backdrop:
     return Backdrop(
         Axis(across, (left, right)), Axis(up, y), tuple(under), samples, tuple(under_errors), sizes
     )
+
+
+def _has_gaps(fit: Fit) -> bool:
+    return isinstance(fit.picture, Graph) and not fit.obstacle and bool(np.isnan(fit.picture.values).any())
 
 
 def _symbol(fit: Fit) -> str:

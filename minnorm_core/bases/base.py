@@ -68,7 +68,7 @@ class Basis(ABC):
         return True
 
     def corners(self, p: int) -> Array:
-        """On a line, the points (m, 1) at which one of the first p functions has a kink or a jump."""
+        """On a line, points (m, 1) at each kink of the first p functions, and on both sides of each jump."""
         return np.empty((0, self.domain.d))
 
     def reseeded(self, seed: int) -> Basis:

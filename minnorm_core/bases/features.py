@@ -20,6 +20,7 @@ LENGTHS = {1: 0.12, 2: 0.6}  # of the waves' kernel, by dimension; beyond, it is
 FREEDOM = 3  # of the waves' Student distribution, whose transform is Matérn 3/2
 TURNS_PER_FREQUENCY = 1.75  # the most waves in a full turn, for a frequency of 1
 HIGHEST_DEGREE = 340
+BESIDE = 1e-11  # a jump
 
 
 @dataclass(frozen=True)
@@ -110,15 +111,20 @@ class RandomFeatures(Basis):
     def corners(self, p: int) -> Array:
         if self.is_smooth or self.space.dim > 1:
             return super().corners(p)
+        switches = self._switches(p)
+        if self.kind == "tangent":
+            switches = np.vstack([switches - BESIDE, switches + BESIDE])
+        return self.space.confine(switches)
+
+    def _switches(self, p: int) -> Array:
+        """Where each neuron turns on or off."""
         *slopes, bias = self.neurons(math.ceil(p / self.per_neuron)).T
         if isinstance(self.space, Torus):
             ratio = -bias / np.hypot(*slopes)
             half = np.arccos(ratio.clip(-1, 1))
-            return self.space.confine(
-                (np.arctan2(*slopes[::-1]) + np.stack([half, -half])).reshape(-1, 1) / (2 * np.pi)
-            )
+            return (np.arctan2(*slopes[::-1]) + np.stack([half, -half])).reshape(-1, 1) / (2 * np.pi)
         per_unit = at_unit_scale(self.space, np.ones((1, 1)))[0, 0]
-        return self.space.confine(-(bias / slopes[0] / per_unit)[:, None])
+        return -(bias / slopes[0] / per_unit)[:, None]
 
     @cached_property
     def width(self) -> int:

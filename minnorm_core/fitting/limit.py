@@ -18,6 +18,7 @@ from .samples import Samples
 MAX_SAMPLES = 10_000
 TEST_POINTS = 256
 RIDGE_TEST_POINTS = 8
+TINY = float(np.finfo(float).tiny)
 SAFE_RIDGE = 1e6  # times the rounding in K; from here on no gap between samples can magnify much
 
 
@@ -90,26 +91,17 @@ def _without_blind_spot(basis: Basis, samples: Samples, ridge: float) -> tuple[S
 def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpolates: bool) -> KernelSystem:
     X = samples.X
     n = len(samples.X)
-    P = len(split.head)
-    gram = split.tail_gram(X)
-    features = basis.values(X, P) if P else np.empty((n, 0))
-    magnitude = max(features.max(initial=0), -features.min(initial=0))
     scale = np.sqrt(split.head)[:, None]
-    features = np.multiply(features.T, scale, order="C")
-    of_tail = gram.diagonal().copy()
-    leading = _leading(features, of_tail.mean())
-    large, small = features[:leading], features[leading:]
-    if len(small):
-        blas.dsyrk(1.0, small.T, beta=1.0, c=gram, overwrite_c=1)
-    noises = split.accuracy * of_tail + 2 * EPS * (gram.diagonal() - of_tail)
-    cholesky = Cholesky(gram, ridge / samples.counts, noises)
-    noises += cholesky.jitter
-    noise = noises.max()
-    factor = Stacked.of(large, cholesky)
+    features = split.features(basis, X)
+    largest = np.maximum(features.max(axis=1), -features.min(axis=1))
+    magnitude = float((largest / scale[:, 0].clip(TINY)).max(initial=0))  # of the basis at the samples
+    leading, cholesky, noises = _factored_rest(split, X, features, ridge / samples.counts)
+    noise = float(noises.max())
+    factor = Stacked.of(features[:leading], cholesky)
     push = np.vstack([scale[:leading] * probes(leading), np.zeros((n, PROBES))])
     u = np.hstack([factor.shortest(np.column_stack([samples.y, probes(n)])), factor.null_part(push)])
     amounts = cholesky.backward(u[leading:])
-    c = scale * np.vstack([u[:leading], small @ amounts])
+    c = scale * np.vstack([u[:leading], features[leading:] @ amounts])
 
     # The estimate is that of finite p, with the sizes of the probes' fits measured at test points.
     Z = basis.domain.spread(
@@ -119,14 +111,14 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
     lengths = np.linalg.norm(u, axis=0)
     probed = slice(1, PROBES + 1)
     pushed = slice(PROBES + 1, None)
-    gain = max(rms(peaks[probed]), 1)
+    gain = max(float(rms(peaks[probed])), 1.0)
     weighted_gain = rms(lengths[probed])
     multipliers = np.linalg.norm(amounts[:, 0])
     head_shift = ROUNDING * magnitude * np.linalg.norm(c[:, 0])
     tail_shift = math.sqrt(noise * (noises @ amounts[:, 0] ** 2))
     drift = ROUNDING * magnitude * multipliers * rms(peaks[pushed])
     uncertainty = (head_shift + tail_shift) * gain + drift
-    size = max(peaks[0], np.abs(samples.y).max(), np.finfo(float).tiny)
+    size = max(float(peaks[0]), float(np.abs(samples.y).max()), TINY)
     # Noise as large as an eigenvalue of K acts like a ridge, and then hides its own effect.
     felt = np.average(noises, weights=squares(amounts[:, probed]))
     swamped = not felt * weighted_gain**2 < 0.25
@@ -147,7 +139,17 @@ def _solve(basis: Basis, split: Split, samples: Samples, ridge: float, interpola
     return KernelSystem(f, total, from_tail, head_shift + tail_shift, split, leading, noise, cholesky, factor)
 
 
-def _leading(features: Array, of_tail: float) -> int:
-    """How many features must be kept apart, if the others may add as much to K(x, x) as the tail does."""
-    from_each_on = np.cumsum(squares(features)[::-1]) / features.shape[1]
-    return int(np.count_nonzero(from_each_on >= of_tail))
+def _factored_rest(split: Split, X: Array, features: Array, ridge: Array) -> tuple[int, Cholesky, Array]:
+    """The number of leading features, the factor of the rest, and the rounding in each of its rows.
+
+    The last features join the tail for as long as they add no more to K(x, x) than it does.
+    """
+    gram = split.tail_gram(X)
+    of_tail = gram.diagonal().copy()
+    from_each_on = np.cumsum(squares(features)[::-1])
+    leading = int(np.count_nonzero(from_each_on >= of_tail.sum()))
+    if leading < len(features):
+        blas.dsyrk(1.0, features[leading:].T, beta=1.0, c=gram, overwrite_c=1)
+    noises = split.accuracy * of_tail + 2 * EPS * (gram.diagonal() - of_tail)
+    cholesky = Cholesky(gram, ridge, noises)
+    return leading, cholesky, noises + cholesky.jitter

@@ -37,6 +37,12 @@ class Split:
         """A tail is a closure over large tables, so a pickle holds only how to make it again."""
         return (self.remake, ()) if self.remake else (Split, (self.head, self.tail, self.accuracy))
 
+    def features(self, basis: Basis, X: Array) -> Array:
+        """√head_k·φ_k(x_j), one row for each k."""
+        if not len(self.head):
+            return np.empty((0, len(X)))
+        return np.multiply(basis.values(X, len(self.head)).T, np.sqrt(self.head)[:, None], order="C")
+
     def tail_matrix(self, X: Array, Z: Array) -> Array:
         out = np.empty((len(X), len(Z)))
         for rows, columns in _tiles(len(X), len(Z)):

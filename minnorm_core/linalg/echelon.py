@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
 
 from ..support.arrays import EPS, Array, Indices
 from .graded import PANEL
+from .probing import squares
 
 # Exact dependence makes the smallest singular value fall to rounding level in one step. Ill
 # conditioning gets there gradually, and must not be mistaken for it: that would change the answer.
@@ -110,27 +111,35 @@ def _falls(R: Array, magnitude: float) -> tuple[Array, Array]:
 def _measure_pivots(A: Array) -> Indices:
     """Gram–Schmidt, passing over each column that depends on those before it."""
     n = len(A)
-    size = np.abs(A).max() * min(A.shape) ** 0.5
+    largest = np.abs(A).max()
+    A = A / (largest or 1)  # so that no square overflows
+    size = min(A.shape) ** 0.5
     Q, inverse = np.zeros((2, min(A.shape), n))  # row i of `inverse` is column i of R⁻¹
     pivots: list[int] = []
     before = np.float64(1)
-    for column, a in enumerate(A.T if size else ()):
+    start = 0
+    while largest and start < A.shape[1] and len(pivots) < n:
         r = len(pivots)
-        first = Q[:r] @ a
-        rest = a - first @ Q[:r]
-        second = Q[:r] @ rest
+        # Where columns have been passed over, more will be, so several are tried at once.
+        tried = A.T[start : start + min(1 + start - r, PANEL // 2)]
+        first = tried @ Q[:r].T
+        rest = tried - first @ Q[:r]
+        second = rest @ Q[:r].T
         rest -= second @ Q[:r]
-        length = blas.dnrm2(rest)
-        direction = np.append(-(first + second) @ inverse[:r, :r], 1)
-        singular = length / (blas.dnrm2(direction) * size)
-        if _is_dependent(singular, before, column):
+        lengths = np.sqrt(squares(rest))
+        directions = -(first + second) @ inverse[:r, :r]
+        singular = lengths / (np.sqrt(1 + squares(directions)) * size)
+        is_dependent = _is_dependent(singular, before, start + np.arange(len(tried)))
+        if is_dependent.all():
+            start += len(tried)
             continue
-        if singular < EPS**2:  # nothing can be told from here on; the solutions will be withheld
-            return np.concatenate([pivots, np.arange(column, A.shape[1])[: n - r]]).astype(np.intp)
-        Q[r] = rest / length
-        inverse[r, : r + 1] = direction / length
-        pivots.append(column)
-        before = min(before, singular)
-        if r + 1 == n:
-            break
+        i = int(is_dependent.argmin())
+        if singular[i] < EPS**2:  # nothing can be told from here on; the solutions will be withheld
+            return np.concatenate([pivots, np.arange(start + i, A.shape[1])[: n - r]]).astype(np.intp)
+        Q[r] = rest[i] / lengths[i]
+        inverse[r, :r] = directions[i] / lengths[i]
+        inverse[r, r] = 1 / lengths[i]
+        pivots.append(start + i)
+        before = min(before, singular[i])
+        start += i + 1
     return np.array(pivots, np.intp)

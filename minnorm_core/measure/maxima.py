@@ -7,7 +7,7 @@ import numpy as np
 
 from ..fitting.interpolant import Interpolant
 from ..linalg.probing import squares
-from ..support.arrays import Array, Indices
+from ..support.arrays import Array, Indices, chunks
 from . import search
 from .grids import Grids
 from .quadrature import spacing
@@ -16,7 +16,7 @@ from .rule import Rule, call
 FAINT = 1e-4  # an error this far below its fit is lost in single precision
 SUSPECTS = 48  # nodes that stand in for the grid once the fits hardly change
 CLOSER_LOOKS = 8  # nodes round which a kernel interpolant's error is examined
-BESIDE = 1e-11  # a corner
+FITS_AT_ONCE = 256
 MANY_FITS = 16
 
 
@@ -24,7 +24,7 @@ def largest_errors(grids: Grids, c: Array, p: Indices) -> Array:
     """For rows of coefficients, in increasing p."""
     degrees = grids.degrees(p)
     if all(rule.grid.axes for _, rule in grids.runs(degrees)):
-        return np.maximum(_on_tensor_grids(grids, c, p), _at_corners(grids, c))
+        return np.maximum(_on_tensor_grids(grids, c, p), _at_corners(grids, c, p))
     rule = grids.rule(degrees[-1])
     points = np.vstack([rule.grid.points, rule.extra])
     worst = []
@@ -54,15 +54,16 @@ def between_nodes(grids: Grids, f: Interpolant, rule: Rule, errors: Array) -> fl
     return max(climbers.climb(error_at, domain.confine, rounds=6).heights.max(), error_at(f.X).max())
 
 
-def _at_corners(grids: Grids, c: Array) -> Array | float:
-    """The largest error on either side of the kinks and jumps of the basis."""
-    basis = grids.basis
-    corners = basis.corners(c.shape[1])
-    if not len(corners):
-        return 0.0
-    corners = np.unique(corners, axis=0)
-    sides = basis.domain.confine(np.vstack([corners - BESIDE, corners + BESIDE]))
-    return np.abs(basis.evaluate(c, sides) - call(grids.target, sides)).max(axis=1)
+def _at_corners(grids: Grids, c: Array, p: Indices) -> Array:
+    """The largest error at the kinks and jumps of the basis. Early fits have few modes, so few of them."""
+    largest = np.zeros(len(c))
+    for rows in chunks(len(c), 1, FITS_AT_ONCE):
+        used = p[rows][-1]
+        if len(corners := grids.basis.corners(used)):
+            corners = np.unique(corners, axis=0)
+            errors = grids.basis.evaluate(c[rows, :used], corners) - call(grids.target, corners)
+            largest[rows] = np.abs(errors).max(axis=1)
+    return largest
 
 
 def _on_tensor_grids(grids: Grids, c: Array, p: Indices, precision: type[np.floating] = np.float32) -> Array:

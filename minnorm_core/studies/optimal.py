@@ -74,7 +74,7 @@ def near_optimal(problem: Problem, seed: int, p_max: int) -> NearOptimal:
             return [best, math.nan, math.nan, math.nan]
         g = correction(f, p)
         corrected = norm.of(replace(g, coefficients=c[:p] + g.coefficients)) if g else math.nan
-        bound = best + size.of(g) if g else math.nan
+        bound = best + size.of(replace(g, uncertainty=0.0)) if g and corrected >= 0 else math.nan
         return [best, corrected, norm.of(f), bound]
 
     return NearOptimal(p, *np.array([errors(int(k)) for k in p]).T)

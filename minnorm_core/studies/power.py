@@ -54,7 +54,7 @@ class PowerFunction:
     def _parts(self, Z: Array) -> tuple[Array, Array]:
         """P, and the root of the rounding error in P²."""
         system, split = self._system, self._system.split
-        features = self._features(Z)
+        features = split.features(self.basis, Z)
         large, small = features[: system.leading], features[system.leading :]
         rest = split.tail_matrix(Z, system.f.X).T + self._small_at_samples.T @ small
         in_rest = system.cholesky.forward(rest)
@@ -64,12 +64,7 @@ class PowerFunction:
         amounts = system.cholesky.backward(in_rest)
         return np.sqrt(squared), np.sqrt(system.noise * (1 + np.square(amounts).sum(axis=0)))
 
-    def _features(self, Z: Array) -> Array:
-        head = self._system.split.head
-        return (
-            np.sqrt(head)[:, None] * self.basis.values(Z, len(head)).T if len(head) else np.empty((0, len(Z)))
-        )
-
     @cached_property
     def _small_at_samples(self) -> Array:
-        return self._features(self._system.f.X)[self._system.leading :]
+        system = self._system
+        return system.split.features(self.basis, system.f.X)[system.leading :]

@@ -12,9 +12,12 @@ import pytest
 from minnorm_app.compute import plans, scheduler
 from minnorm_app.compute.cache import Cache
 from minnorm_app.compute.calls import Call, Effort
+from minnorm_app.compute.follower import Follower
 from minnorm_app.compute.plans import Series, Together
 from minnorm_app.compute.scheduler import Scheduler, Unavailable, Visitor
 from minnorm_app.compute.stream import Stream
+
+from minnorm_core import Experiment
 
 from ..browser.driver import eventually
 
@@ -190,3 +193,27 @@ def test_spare_work_waits_for_quick_calls_and_costs_its_visitor_nothing(pool):
     for call in (quick(abs, -1), long(abs, -1)):
         assert pool.submit(visitor, call).result(60).value == 1
     assert not any(ticket.done() for ticket in held)
+
+
+def test_with_many_samples_the_fit_comes_first_and_then_the_current_curve():
+    guest, seen = Guest(), []
+
+    def record():
+        stage = follower.snapshot is not None, len(follower.curves.errors) if follower.curves else 0
+        seen.extend([stage] if stage not in seen else [])
+
+    follower = Follower(guest, record)
+    experiment = Experiment(n=300, p=900, sampler="jittered", seed=12)
+    scheduler.SCHEDULER.start()
+    try:
+        follower.follow(experiment, None)
+        guest.until(lambda: follower.is_settled)
+        assert seen == [(False, 0), (True, 0), (True, 1), (True, 5)]
+        (expected,) = experiment.problem.errors([experiment.problem.weight], 2000, 12).table
+        np.testing.assert_allclose(follower.curves.current, expected)
+        seen.clear()
+        follower.follow(experiment.changed(s=2.5), None)
+        guest.until(lambda: follower.is_settled)
+        assert seen == [(True, 5), (True, 6)]
+    finally:
+        scheduler.SCHEDULER.stop()

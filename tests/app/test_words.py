@@ -5,7 +5,10 @@ import re
 
 import numpy as np
 import pytest
+from minnorm_app.compute import fits, follower
 from minnorm_app.figures import error, readout
+from minnorm_app.figures.error import backdrop
+from minnorm_app.figures.fit import figure as fit_figure
 from minnorm_app.session.display import VIEWS
 from minnorm_app.session.state import State
 from minnorm_app.ui.header import open_tab
@@ -295,3 +298,15 @@ def test_the_largest_ridge_removes_the_peak_on_nine_seeds_in_ten(settings):
     problem = setup_of(f"q=2&{settings}").experiment.problem
     curves = [list(studies.ridge_curves(problem, seed, 80).values())[-1] for seed in range(30)]
     assert sum(curve[25:50].max() < 1.5 * max(curve[16], curve[-1]) for curve in curves) >= 27
+
+
+def test_a_huge_fit_is_not_drawn_where_only_rounding_is_left_and_the_page_says_so():
+    experiment = Experiment().changed(basis="legendre", n=120, p=120)
+    scene, own, table = (call.run().value for call in follower.curves_plan(experiment, extended=True).calls)
+    curves = follower.Curves.of(scene, own, table)
+    fit = fits.fit.of(experiment, None, curves.exact_fit(120)).run().value
+    x, values, _ = fit.picture
+    assert np.isnan(values[np.isin(x, scene.layout.X[:, 0])]).all()
+    assert np.nanmax(np.abs(values)) == pytest.approx(fit.error, rel=0.01)
+    assert "not drawn" in fit_figure(follower.Snapshot(scene, fit), None).note
+    assert f"highest at $p$ = {curves.current.argmax() + 1}," in backdrop(curves).note

@@ -196,3 +196,13 @@ def test_a_plateau_that_was_too_dear_to_secure_is_refused_once_its_kernel_has_ch
     assert small.plateau == pytest.approx(2)
     with pytest.raises(mn.InputError, match="has changed since"):
         _ = large.plateau
+
+
+@pytest.mark.parametrize("settings", [{"d": 2, "s": 0}, {"d": 2, "s": 3}, {"basis": "harmonics", "s": 1.5}])
+def test_a_curve_on_a_surface_finds_the_maximum_of_a_far_finer_grid(settings):
+    problem = mn.Experiment().changed(n=40, noise=0.05, **settings).problem
+    (curve,) = problem.curves([problem.weight], 700, 4)
+    grid = problem.basis.domain.grid(768)
+    for p in (45, 150, 400, 700):
+        finest = np.abs(problem.fit(p, 4).on_grid(grid) - problem.target(grid.points)).max()
+        assert curve.error[p - 1] == pytest.approx(finest, rel=0.01)
