@@ -132,10 +132,6 @@ class Domain(ABC):
         """The distinct points of X in order of appearance, and which of them each row is."""
         if not len(X):
             raise InputError("X is empty: at least one sample is needed.")
-        # The usual case, told quickly: all points differ in their first coordinate, even across a period.
-        first_coordinates = np.sort(X[:, 0] % 1)
-        if np.diff(first_coordinates, append=first_coordinates[0] + 1).min() > 4 * COINCIDENT:
-            return X, np.arange(len(X))
         first, group = np.unique(self._leaders(X, np.full(len(X), COINCIDENT / 2)), return_inverse=True)
         return X[first], group
 
@@ -160,6 +156,10 @@ class Domain(ABC):
 
     def _leaders(self, X: Array, slack: Array) -> Indices:
         """For each row, the first row that is the same point, if each may be off by its slack."""
+        # The usual case, told quickly: all points differ in their first coordinate, even across a period.
+        first = np.sort(X[:, 0] % 1)
+        if np.diff(first, append=first[0] + 1).min() > 8 * slack.max():
+            return np.arange(len(X))
         # Exact repeats go first, since m copies of one point would make m² close pairs.
         unique, kept, labels = np.unique(X, axis=0, return_index=True, return_inverse=True)
         slack = slack[kept]

@@ -49,10 +49,6 @@ def log_axis(label: str, values: Array) -> Axis:
     return Axis(label, (float(np.min(values)) / 1.4, float(np.max(values)) * 1.4), log=True)
 
 
-def error_symbol(q: float) -> str:
-    return r"E_\infty" if q == math.inf else f"E_{{{q:g}}}"
-
-
 def error_label(q: float) -> str:
     return {math.inf: "largest error", 2: "L² error", 1: "L¹ error"}.get(q, f"error in the {q:g}-norm")
 

@@ -35,9 +35,6 @@ ANGLE = re.compile(
 )
 OTHER_MARK = {".": ",", ",": "."}
 GROUPED = {mark: rf"[1-9]\d{{0,2}}(?:\{mark}\d\d)*(?:\{mark}\d{{3}})+" for mark in OTHER_MARK}
-WELL_FORMED = {
-    mark: re.compile(rf"(?:\d*|{GROUPED[other]})(?:\{mark}\d*)?") for mark, other in OTHER_MARK.items()
-}
 CODE = re.compile(r"-99+(\.9+)?|99+\.99+|999+(\.9+)?")
 
 

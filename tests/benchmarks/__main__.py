@@ -17,6 +17,7 @@ from . import (
     regression,
     shares,
     shortcuts,
+    views,
 )
 
 SECTIONS = {
@@ -25,6 +26,7 @@ SECTIONS = {
         curves,
         limit,
         library,
+        views,
         regression,
         command,
         browser,

@@ -50,13 +50,17 @@ def move(page, word, values, plots=2, quiet=400):
 
 
 def visit(browser, server, turn):
-    """Seconds to move p, to take a seed and to the first plot, and of server CPU for the page."""
+    """Seconds to move p with and without frames, to take a seed and to the first plot, and of server CPU for the page."""
     cpu, page = server.cpu_ms(), opened(browser, server.url)
     load = page.tab.evaluate("probe.paints[0].t") / 1e3, (server.cpu_ms() - cpu) / 1e3
+    early = move(page, "p", [90 + turn])
+    if page.slider("Parameters p").count():
+        page.slider("Parameters p").focus()
+        page.has_frames(1, 400)
     p = move(page, "p", range(40 + turn, 86, TURNS))
     seed = move(page, "seed", range(511 + turn, 532, TURNS), 3)
     page.close()
-    return p, seed, *load
+    return p, early, seed, *load
 
 
 def headline(browser, server):
@@ -64,7 +68,13 @@ def headline(browser, server):
     with baseline_server() as plain:
         visits = [[visit(browser, each, turn) for each in (server, plain)] for turn in range(TURNS)]
     table("In the browser", "Work", "minnorm", "Baseline", "Ratio")
-    names = "Move p", "New seed", "First plot of a new visitor", "Server CPU for a new visitor"
+    names = (
+        "Move p",
+        "Move p before the sweep has come",
+        "New seed",
+        "First plot of a new visitor",
+        "Server CPU for a new visitor",
+    )
     for name, own, theirs in zip(names, *np.median(visits[1:], axis=0), strict=True):
         row(name, ms(own), ms(theirs), times(theirs / own))
 

@@ -1,7 +1,8 @@
-"""Every basis, study, export and upload through the library, at small, default and largest sizes."""
+"""Every basis, method, export and upload through the library, at small, default and largest sizes."""
 
 import io
 import math
+import time
 from functools import partial
 
 import numpy as np
@@ -10,7 +11,7 @@ from minnorm_app.figures import files
 from minnorm_app.session.setup import Setup
 
 import minnorm_core as mn
-from minnorm_core import studies
+from minnorm_core.estimator import MinNormRegressor
 
 from ..app.drawn import main_figures
 from .report import ms, row, seconds, table
@@ -18,25 +19,26 @@ from .report import ms, row, seconds, table
 SEED = 8200
 SIZES = {"n = 8": (8, 400), "n = 35": (35, 400), "n = 500": (500, 2000)}  # n and p_max
 SPACES = [
-    (name, d) for name, space in mn.catalog.BASES.items() for d in space.dimensions if d in (1, 2, 3, 8)
+    *((name, space.dimensions[0]) for name, space in mn.catalog.BASES.items() if "-" not in name),
+    ("fourier", 2),
+    ("fourier", 6),
+    ("harmonics", 8),
 ]
-STUDIES = {
-    "Ten draws": lambda problem, seed, p: studies.many_draws(
-        problem, [problem.weight], p, range(seed, seed + 10)
+PEAKS = {
+    "Circle, n = 256, p ≤ 1000": ("fourier", 256, 1000),
+    "Circle, n = 500, p ≤ 2000": ("fourier", 500, 2000),
+    "Interval, n = 256, p ≤ 1000": ("legendre", 256, 1000),
+    "Interval, n = 500, p ≤ 2000": ("legendre", 500, 2000),
+    "Real line, n = 200, p ≤ 1000": ("hermite", 200, 1000),
+}
+OTHERS = {
+    "Leave-one-out for every p": lambda problem, seed, p: mn.leave_one_out_path(
+        problem.basis, problem.weight, *problem.draw(seed), p
     ),
-    "Bias and variance, ten draws": lambda problem, seed, p: studies.bias_variance(
-        problem, p, range(seed, seed + 10)
+    "A million steps of gradient descent": lambda problem, seed, p: mn.gradient_descent(
+        problem.basis, problem.weight, *problem.draw(seed), p, 10**6
     ),
-    "Anatomy of the peak": studies.anatomy,
-    "Ridge curves": studies.ridge_curves,
-    "Convergence": studies.convergence,
-    "Near-optimal": studies.near_optimal,
-    "Rates, three sizes": lambda problem, seed, p: studies.rates(
-        problem, [problem.n // k for k in (4, 2, 1)], seed
-    ),
-    "Landscape, ten rows": lambda problem, seed, p: studies.landscape(
-        [problem] * 10, seed, min(p, 3 * problem.n)
-    ),
+    "`MinNormRegressor().fit`": lambda problem, seed, p: MinNormRegressor().fit(*problem.draw(seed)),
 }
 
 
@@ -69,20 +71,22 @@ def run():
     table("One curve and its plateau", "Basis", *SIZES)
     for name, d in SPACES:
         row(f"{name}, d = {d}", *by_size(curve_and_plateau, basis=name, d=d))
-    table("Studies on the circle", "Study", *SIZES)
-    for name, study in STUDIES.items():
-        row(name, *by_size(study))
 
-    table("Extended precision, five weights", "n", "Time", "Withheld in float64", "Withheld after")
-    for n in (105, 205):
-        problem, weights, found = mn.Experiment(n=n).problem, [mn.Sobolev(s) for s in range(5)], []
-        took = seconds(
-            lambda i, p=problem, w=weights, f=found: f.extend(p.curves(w, 1000, SEED + i, True)), 5
+    table("Extended precision, five weights", "Draw", "Time", "Withheld in float64", "Withheld after")
+    for name, (basis, n, p_max) in PEAKS.items():
+        problem, weights = (
+            mn.Experiment().changed(basis=basis, n=n).problem,
+            [mn.Sobolev(s) for s in range(5)],
         )
-        plain = [curve for i in range(5) for curve in problem.curves(weights, 1000, SEED + i)]
-        row(
-            n, ms(took), *(sum(int(np.isnan(curve.error).sum()) for curve in each) for each in (plain, found))
-        )
+        start = time.perf_counter()
+        filled = problem.errors(weights, p_max, SEED, extended=True).table
+        took = time.perf_counter() - start
+        plain = problem.errors(weights, p_max, SEED).table
+        row(name, ms(took), *(f"{np.isnan(each).sum():,}" for each in (plain, filled)))
+
+    table("Leave-one-out and descent", "Work", *SIZES)
+    for name, work in OTHERS.items():
+        row(name, *by_size(work))
 
     table("Export of the error plot", "Format", *SIZES)
     experiments = [(mn.Experiment(n=n, p=math.inf, seed=SEED), p_max) for n, p_max in SIZES.values()]
