@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import DTypeLike
+from scipy import fft
 
 from ..domains import Box, Grid
 from ..domains.grid import round_up
@@ -28,6 +29,7 @@ class Cosine(Basis):
 
     d: int = 1
     orthonormal = True
+    least_batch = 1
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "d", self.domain.d)
@@ -48,8 +50,13 @@ class Cosine(Basis):
         return out
 
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
-        if len(grid.axes) != 2:
+        if not grid.axes:
             return tabulated(self, grid, p, dtype)
+        if self.d == 1 and p < len(grid.points):
+            halves = np.append(1, np.full(p - 1, 0.5**0.5)).astype(dtype)  # the DCT counts these modes twice
+            return lambda c: fft.dct(c * halves, type=1, n=len(grid.points))
+        if self.d == 1:
+            return super().synthesis(grid, p, dtype)
         k = self._frequencies(p)
         count = int(k.max()) + 1
         along = cosines(grid.axes[0], count).astype(dtype)

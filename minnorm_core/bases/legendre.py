@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.polynomial.legendre import legval
 from numpy.typing import DTypeLike
 from scipy import fft
 from scipy.special import legendre_p_all
@@ -11,6 +12,8 @@ from scipy.special import legendre_p_all
 from ..domains import Grid, Interval
 from ..support.arrays import Array, Indices, chunks
 from .base import Basis, Modes, Synthesis
+
+MANY_POINTS = 2048  # from here on, Clenshaw's recurrence is quicker than a design matrix
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,12 @@ class Legendre(Basis):
 
     def values(self, X: Array, p: int) -> Array:
         return legendre_p_all(p - 1, X[:, 0])[0].T * np.sqrt(np.arange(p) + 0.5)
+
+    def evaluate(self, coefficients: Array, X: Array) -> Array:
+        if len(coefficients) != 1 or len(X) < MANY_POINTS or not coefficients.size:
+            return super().evaluate(coefficients, X)
+        series = coefficients[0] * np.sqrt(np.arange(coefficients.shape[1]) + 0.5)
+        return np.hstack([legval(X[part, 0], series) for part in chunks(len(X), 1, 4 * MANY_POINTS)])[None]
 
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
         if not grid.axes:

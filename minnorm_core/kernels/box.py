@@ -37,18 +37,24 @@ class BoxKernel(Kernel):
         unit = (shift + math.pi**2) ** self.s
         variances = unit * ewald.head((np.pi * np.arange(1, count)) ** 2)
 
+        def short(x: Array, z: Array) -> Array:
+            """One axis's kernel, less its head."""
+            direct = ewald.tail(np.square(x[:, None] - z))
+            mirrored = ewald.tail(np.square(1 - np.abs(x[:, None] + z)))
+            return unit * (direct + mirrored - ewald.mean_of_tail)
+
         def factors(x: Array, z: Array, gamma: float) -> tuple[Array, Array]:
             """One axis's kernel, as its part up to K and the rest."""
             distinct, index = np.unique(x, return_inverse=True)  # few, on a grid
             modes = cosines(np.append(distinct, z), count)[:, 1:]
             left = modes[: len(distinct)] * variances
             right = modes[len(distinct) :].T
-            direct = ewald.table(np.square(distinct[:, None] - z))
-            mirrored = ewald.table(np.square(1 - np.abs(distinct[:, None] + z)))
-            high = left[:, K:] @ right[K:] + unit * (direct + mirrored - ewald.mean_of_tail)
+            high = left[:, K:] @ right[K:] + short(distinct, z)
             return (1 + gamma * (left[:, :K] @ right[:K]))[index], gamma * high[index]
 
         def tail(X: Array, Z: Array) -> Array:
+            if d == 1 and K >= EWALD_DEGREE:  # the cube holds the whole head
+                return self.gamma[0] * short(X[:, 0], Z[:, 0])
             outside = outside_cube(map(factors, X.T, Z.T, self.gamma, strict=True))
             return outside if size else outside + 1
 

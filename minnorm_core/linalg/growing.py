@@ -43,8 +43,7 @@ class GrowingQR:
         """Add as many of these rows as suits one run."""
         self._absorb()
         rank = rows.shape[1]
-        self._in_order &= rank == len(self._R)
-        if self._in_order:
+        if self._in_order and rank == len(self._R):
             V = self._gentle_part(rows[: max(rank, 176)])  # a longer run costs more than absorbing it
             if V.shape[1] >= min(PANEL, len(rows)):
                 return self._by_cholesky(V, scale[: V.shape[1]], rhs)
@@ -131,6 +130,16 @@ class GrowingQR:
 
     def _append_smaller(self, rows: Array, scale: Array) -> Array:
         """Rows that need no sorting leave R's zeros alone, which saves two thirds of the work."""
+        if rows.shape[1] == len(self._R):
+            return self._rotate_in(rows, scale)
+        # A row that raises the rank goes under a row of zeros, and the null vector is only that row's.
+        self._R = np.pad(self._R, (0, 1))
+        self._to_c = np.pad(self._to_c, ((0, 1), (0, 0)))
+        self._columns = np.arange(len(self._R))
+        null = self._rotate_in(rows[:1], scale[:1])
+        return self._rotate_in(rows[1:], scale[1:]) if len(rows) > 1 else null[:0]
+
+    def _rotate_in(self, rows: Array, scale: Array) -> Array:
         (count, rank) = rows.shape
         modes = self._to_c.shape[1]
         self._R, reflectors, blocks, _ = lapack.dtpqrt(0, min(PANEL, rank), self._R, rows)

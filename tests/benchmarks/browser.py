@@ -50,7 +50,7 @@ def move(page, word, values, plots=2, quiet=400):
 
 
 def visit(browser, server, turn):
-    """Seconds to move p with and without frames, to take a seed and to the first plot, and of server CPU for the page."""
+    """Seconds for each row of `headline`."""
     cpu, page = server.cpu_ms(), opened(browser, server.url)
     load = page.tab.evaluate("probe.paints[0].t") / 1e3, (server.cpu_ms() - cpu) / 1e3
     early = move(page, "p", [90 + turn])

@@ -1,10 +1,14 @@
 """p = ∞ against SciPy's RBFInterpolator: fit, and evaluate at 20,000 points, on one thread."""
 
 import math
+import multiprocessing
+import resource
 import time
-import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
 
+import numpy as np
 from scipy.interpolate import RBFInterpolator
+from threadpoolctl import threadpool_limits
 
 import minnorm_core as mn
 
@@ -15,23 +19,21 @@ POINTS = 20_000
 SPACES = {"Circle": mn.Fourier(1), "Interval": mn.Legendre(), "T²": mn.Fourier(2), "S²": mn.Harmonics(3)}
 
 
-def cost(fit, Z):
-    """Seconds, and the peak bytes of arrays."""
-    tracemalloc.start()
+def cost(basis, n, noise, is_baseline):
+    """Seconds, and the peak memory of the process."""
+    threadpool_limits(1)
+    problem = mn.Problem(basis, mn.Sobolev(2), mn.targets.analytic(basis.domain), n, noise=noise)
+    Z = basis.domain.spread(POINTS)
     start = time.perf_counter()
-    fit()(Z)
-    took = time.perf_counter() - start
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return took, peak
+    f = RBFInterpolator(*problem.draw(SEED)) if is_baseline else problem.fit(math.inf, SEED)
+    f(Z)
+    return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def compare(name, basis, n, noise=0.0):
-    problem = mn.Problem(basis, mn.Sobolev(2), mn.targets.analytic(basis.domain), n, noise=noise)
-    Z = basis.domain.spread(POINTS)
-    own, own_peak = cost(lambda: problem.fit(math.inf, SEED), Z)
-    theirs, their_peak = cost(lambda: RBFInterpolator(*problem.draw(SEED)), Z)
-    row(f"{name}, n = {n:,}", ms(own), ms(theirs), times(own / theirs), times(own_peak / their_peak))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver"), max_tasks_per_child=1) as fresh:
+        own, theirs = (fresh.submit(cost, basis, n, noise, each).result() for each in (False, True))
+    row(f"{name}, n = {n:,}", ms(own[0]), ms(theirs[0]), *map(times, np.divide(own, theirs)))
 
 
 def run():

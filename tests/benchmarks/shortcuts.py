@@ -37,7 +37,15 @@ def run():
         browser = stack.enter_context(chromium())
         visits = [[visit(browser, server, turn) for server in servers] for turn in range(TURNS)]
     whole, *others = np.median(visits[1:], axis=0)
-    table("Shortcuts", "Without", "Move p", "New seed", "First plot", "Server CPU for a visitor")
+    table(
+        "Shortcuts",
+        "Without",
+        "Move p",
+        "Move p with no sweep",
+        "New seed",
+        "First plot",
+        "Server CPU for a visitor",
+    )
     row("Nothing", *map(ms, whole))
     for name, found in zip(WITHOUT, others, strict=True):
         row(name, *(f"{ratio - 1:+.0%}" for ratio in found / whole))

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from minnorm_core import Experiment, catalog
 from minnorm_core.experiment import MENUS
 
+from ..marks import thorough
 from .driver import eventually
 from .expected import shows
 
@@ -153,15 +154,18 @@ def test_an_exact_fit_still_plots(visit):
     assert 0 < page.marks("error")["marker"]["y"] < 1e-13
 
 
+USUAL = {("fourier", 2), ("harmonics", 3), ("hermite", 1), ("relu", 1)}
+
+
 @pytest.mark.parametrize(
     ("basis", "d"),
     [
-        (name, d)
+        (name, d) if (name, d) in USUAL else thorough(name, d)
         for name, space in catalog.BASES.items()
         for d in space.dimensions[: 1 if space.make(space.dimensions[0]).averaged else 2]
         if "-" not in name
     ]
-    + [("fourier", 6), ("ntk", 8)],
+    + [("fourier", 6), thorough("ntk", 8)],
 )
 def test_every_basis(visit, basis, d):
     page = visit("s=4&sampler=chebyshev")

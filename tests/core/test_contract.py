@@ -153,3 +153,9 @@ def test_fourier_order():
     expected = [1, root * np.cos(2 * np.pi * x), root * np.sin(2 * np.pi * x), root * np.cos(4 * np.pi * x)]
     np.testing.assert_allclose(mn.Fourier(1).values(np.array([[x]]), 4)[0], expected)
     assert mn.Fourier(40).modes(9).degree.tolist() == [0] + [1] * 8
+
+
+def test_one_series_at_many_points_of_the_interval_is_its_design_times_its_coefficients():
+    basis, c = mn.Legendre(), np.random.default_rng(0).normal(size=(1, 300))
+    X = basis.domain.spread(9000)
+    np.testing.assert_allclose(basis.evaluate(c, X), c @ basis.values(X, 300).T, rtol=1e-10, atol=1e-10)
