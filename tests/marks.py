@@ -1,4 +1,4 @@
-"""`make test` leaves out slow tests that repeat another with other inputs. `make test-all` runs them too."""
+"""`make test` leaves out slow tests of other inputs and rarer paths. `make test-all` runs them too."""
 
 import pytest
 

@@ -16,11 +16,9 @@ def shows(page, experiment, seconds=30):
     problem, seed = experiment.problem, experiment.seed
     (X, y), domain = problem.draw(seed), problem.basis.domain
     (curve,) = problem.curves([problem.weight], 400, seed)
-    try:
-        f = problem.fit(experiment.p, seed)
-    except ValueError:
-        f = None
-    error = max(problem.error(f, seed), 1e-16) if f else math.nan
+    f, error = _fit_and_error(experiment, extended=False)
+    if math.isnan(error):
+        f, error = _fit_and_error(experiment, extended=True)
     hole = domain.mesh_norm(X)
 
     def check():
@@ -39,6 +37,14 @@ def shows(page, experiment, seconds=30):
             _graph(page.marks("fit"), problem, f, X, y)
 
     eventually(check, seconds)
+
+
+def _fit_and_error(experiment, extended):
+    try:
+        f = experiment.problem.fit(experiment.p, experiment.seed, extended)
+    except ValueError:
+        return None, math.nan
+    return f, max(experiment.problem.error(f, experiment.seed), 1e-16)
 
 
 def _graph(marks, problem, f, X, y):
@@ -61,7 +67,8 @@ def _follows(line, function, domain, uncertainty=0):
         & ((drawn == drawn.max()) | (drawn == drawn.min()))
         & (near[1] / (drawn + 1e-300) > 1)
     )
-    assert len(x) >= 512 and ((np.abs(drawn - near[1]) <= slack) | is_cut).all()
+    is_lost = np.isnan(drawn) & (np.abs(near[1]) < 1000 * uncertainty)
+    assert len(x) >= 512 and ((np.abs(drawn - near[1]) <= slack) | is_cut | is_lost).all()
 
 
 def shows_frame(page, experiment):

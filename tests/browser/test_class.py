@@ -3,6 +3,7 @@
 import io
 
 import numpy as np
+import pytest
 import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
@@ -116,6 +117,7 @@ def test_votes_survive_a_reload_and_a_restart_with_two_workers(visit):
             page.close_after_a_lost_connection()
 
 
+@pytest.mark.thorough
 def test_an_uploaded_table_reaches_the_class(visit):
     teacher = visit()
     student = visit(f"class={start_class(teacher)}")

@@ -87,6 +87,7 @@ def test_controls_history_and_a_table(page):
     eventually(lambda: np.testing.assert_array_equal(page.marks("fit")["target"]["y"], [2, 3, 5, 1]))
 
 
+@pytest.mark.thorough
 def test_a_lesson_and_a_study(page):
     page.click("Start lesson 1")
     page.click("Reveal")

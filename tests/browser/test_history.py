@@ -117,6 +117,7 @@ def test_back_leaves_a_lesson_and_typing_does_not_block_undo(visit):
     shows(page, DEFAULT.changed(n=20))
 
 
+@pytest.mark.thorough
 def test_a_large_pinned_table_outlives_a_reload(visit):
     page = visit("n=12")
     upload(page, table(100_000))

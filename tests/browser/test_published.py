@@ -130,6 +130,7 @@ def test_a_tables_labels_stay_text(opened, tmp_path):
     assert page.slider("Parameters p").count() == 0
 
 
+@pytest.mark.thorough
 def test_an_animation_has_a_frame_for_each_played_value():
     gif = Image.open(io.BytesIO(animation.plan(Setup().changed(n=2)).result()))
     first = gif.convert("RGB")

@@ -31,7 +31,7 @@ def agrees_with_its_address(page):
     eventually(lambda: shows(page, links.restore(page.query())[0].experiment, 2), 60)
 
 
-@pytest.mark.parametrize("seed", [0, thorough(1)])
+@pytest.mark.parametrize("seed", [thorough(0), thorough(1)])
 def test_a_random_walk_over_the_controls(visit, seed):
     rng, page = random.Random(seed), visit()
     shows(page, Experiment())

@@ -35,6 +35,7 @@ def test_each_view_plots_the_librarys_numbers(visit):
 
 
 @pytest.mark.parametrize("space", ["basis=ntk", "data=seattle"])
+@pytest.mark.thorough
 def test_every_view_works_on_a_surface_and_on_a_table(visit, space):
     """tests/app/test_words.py draws every view on the other spaces."""
     page = visit(f"{space}&n=12&draws=3")
@@ -99,6 +100,7 @@ def test_a_long_study_fills_in_stalls_nobody_and_can_be_cancelled(visit):
     page.sees("over 100 draws")
 
 
+@pytest.mark.thorough
 def test_hours_of_work_wait_for_consent(visit, server):
     page = visit("view=draws&n=220&draws=1000")
     page.sees("The rest takes about")

@@ -111,6 +111,7 @@ def test_training_time_plays_in_the_browser(visit, link):
     eventually(lambda: np.testing.assert_equal(page.query()["steps"], box.input_value()))
 
 
+@pytest.mark.thorough
 def test_a_sphere_gets_the_frames_near_p(visit, link):
     page = visit("basis=harmonics&p=50", link.url)
     page.slider("Parameters p").focus()

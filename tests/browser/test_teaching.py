@@ -97,6 +97,7 @@ def test_escape_closes_a_drawer_and_returns_to_its_button(visit):
     expect(page.tab.get_by_text("The U curve")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_a_teachers_folder(visit, tmp_path):
     (tmp_path / "Mine.MD").write_text("\ufeff# Week 3\r\n## Look\r\n- set: n=12, p=5\r\nAt $x^2$.")
     (tmp_path / "bad.md").write_text("# Bad\n## Step\n- set: n=1e9")

@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 import minnorm_core as mn
 from minnorm_core import catalog
 
+from ..marks import thorough
+
 SPACES = [
     (basis, entry.make(basis.domain.dim / 2 + 1))
     for space in catalog.BASES.values()
@@ -61,7 +63,7 @@ def test_where_one_sample_holds_up_the_rank(ridge):
     agrees(mn.NTKHarmonics(3), mn.NTKWeight(), pairs_and_more, y, [3, 9, 40, math.inf], ridge)
 
 
-@pytest.mark.parametrize(("n", "seed"), [(35, 9), (70, 1), (105, 2)])
+@pytest.mark.parametrize(("n", "seed"), [(35, 9), (70, 1), thorough(105, 2)])
 def test_near_the_peak_a_residual_is_right_or_withheld(n, seed):
     problem = mn.Experiment(n=n, noise=0.01).problem
     X, y = problem.draw(seed)

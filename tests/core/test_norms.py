@@ -10,6 +10,8 @@ import minnorm_core as mn
 from minnorm_core import catalog
 from minnorm_core.domains.sphere import from_angles
 
+from ..marks import thorough
+
 AWKWARD = {
     "kink off the grid": lambda X: np.abs(np.sin(np.pi * (X.sum(axis=1) - 0.1234))),
     "spike": lambda X: np.exp(-(((X[:, 0] - 0.1234) / 3e-4) ** 2)),
@@ -42,7 +44,7 @@ def test_lines(basis, name):
     check(basis, target, x, np.full(len(x), basis.domain.measure / len(x)), 14, [3, 14, 29, 130])
 
 
-@pytest.mark.parametrize("name", ["runge", "jump", "kink off the grid"])
+@pytest.mark.parametrize("name", ["runge", thorough("jump"), thorough("kink off the grid")])
 @pytest.mark.parametrize("basis", [mn.Fourier(2), mn.Harmonics(3)], ids=repr)
 def test_surfaces(basis, name):
     target = AWKWARD.get(name) or catalog.TARGETS[name].make(basis.domain, 1)

@@ -112,6 +112,7 @@ def test_limits_hold_whatever_a_link_or_a_message_says(visit, hosted):
     run(insist())
 
 
+@pytest.mark.thorough
 def test_a_held_key_ends_on_its_last_value_while_others_work(visit, hosted):
     page = visit(url=hosted.url)
     shows(page, Experiment())
@@ -171,6 +172,7 @@ def test_the_heaviest_job_does_not_hold_up_the_others(server):
     assert run(race())
 
 
+@pytest.mark.thorough
 def test_a_huge_upload_gets_a_message_and_the_page_lives(visit):
     page = visit()
     page.click("Your data")
@@ -201,7 +203,7 @@ def test_after_a_lost_connection_or_a_restart_the_page_comes_back(visit):
         page.close_after_a_lost_connection()
 
 
-@pytest.mark.parametrize("workers", [thorough(1), 2])
+@pytest.mark.parametrize("workers", [1, thorough(2)])
 def test_sigterm_ends_every_process(visit, workers):
     with Server.minnorm(env={"MINNORM_WORKERS": str(workers)}) as own:
         for seed in range(workers):
