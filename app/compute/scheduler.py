@@ -218,7 +218,9 @@ class Scheduler:
             if task.row is row and task not in self._running
             if busy.total() < self.cores or not busy[task.payer]
         ]
-        return min(waiting, key=lambda task: (busy[task.payer], task.payer.used), default=None)
+        # Read once for each visitor: it fades with time, so their last call would seem to come first.
+        used = {task.payer: task.payer.used for task in waiting}
+        return min(waiting, key=lambda task: (busy[task.payer], used[task.payer]), default=None)
 
     def _new_worker(self, row: Effort) -> Worker:
         return Worker(NICENESS[row], self.review, self._answered)

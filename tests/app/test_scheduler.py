@@ -217,3 +217,16 @@ def test_with_many_samples_the_fit_comes_first_and_then_the_current_curve():
         assert seen == [(True, 5), (True, 6)]
     finally:
         scheduler.SCHEDULER.stop()
+
+
+def test_one_visitors_calls_start_in_the_order_given():
+    single, guest = Scheduler(Cache(10**7), cores=1, max_tasks=20, max_long=1), Guest()
+    guest.charge(5)
+    single.start()
+    try:
+        single.submit(guest, long(time.sleep, 0.2))
+        tickets = [single.submit(guest, long(time.monotonic)) for _ in range(6)]
+        started = [ticket.result(60).value for ticket in tickets]
+    finally:
+        single.stop()
+    assert started == sorted(started)

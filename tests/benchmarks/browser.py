@@ -9,13 +9,22 @@ from minnorm_app.figures.files import FORMATS
 from minnorm_app.session.display import VIEWS
 from playwright.sync_api import expect
 
-from ..browser.driver import Page, Server, chromium
+from ..browser.driver import PLOTS, Page, Server, chromium
 from .library import file_of
 from .report import ms, row, seconds, table, times
 
 BASELINE = Path(__file__).with_name("baseline_app.py")
 PROBE = Path(__file__).with_name("probe.js").read_text()
 TURNS = 8
+QUIET = 700  # ms without a message or a paint, after which a change is complete
+PRESS = (
+    "addEventListener('keydown', (event) => (probe.pressed = event.timeStamp), { once: true, capture: true })"
+)
+STAGES = f"""async (seed) => {{
+  const start = performance.now(), [, last] = await probe.move(["seed", seed, 4, 6000])
+  const first = (card) => probe.paints.find(({{ plot }}) => plot.endsWith(({PLOTS})(card)[0].id)).t - start
+  return [first("fit"), first("error"), last]
+}}"""
 SPACES = {
     "Circle": "",
     "Interval": "basis=legendre",
@@ -29,9 +38,8 @@ SPACES = {
     "T⁶": "d=6&s=4",
     "S⁷": "basis=harmonics&d=8&s=4",
     "Circle, n = 8": "n=8",
-    "Circle, n = 500": "n=500&p=1200",
-    "S², n = 500": "basis=harmonics&n=500&p=1200",
 }
+LARGE = {"Circle": "n=500&p=1200", "S²": "basis=harmonics&n=500&p=1200"}
 
 
 def baseline_server():
@@ -49,15 +57,25 @@ def move(page, word, values, plots=2, quiet=400):
     return median(page.tab.evaluate("probe.move", [word, value, plots, quiet])[1] for value in values) / 1e3
 
 
+def press(page, label):
+    page.slider(label).focus()
+    page.tab.evaluate(f"probe.paints = []; {PRESS}")
+    page.tab.keyboard.press("ArrowRight")
+    page.tab.wait_for_function(
+        "probe.paints.length && performance.now() - probe.paints.at(-1).t > 600", polling=100
+    )
+    return page.tab.evaluate("probe.paints.at(-1).t - probe.pressed") / 1e3
+
+
 def visit(browser, server, turn):
     """Seconds for each row of `headline`."""
     cpu, page = server.cpu_ms(), opened(browser, server.url)
     load = page.tab.evaluate("probe.paints[0].t") / 1e3, (server.cpu_ms() - cpu) / 1e3
-    early = move(page, "p", [90 + turn])
-    if page.slider("Parameters p").count():
+    p = early = move(page, "p", range(40 + turn, 86, TURNS))  # set on the model, which takes no frame
+    if page.slider("Parameters p").count() and page.tab.locator(".readout").count():
         page.slider("Parameters p").focus()
         page.has_frames(1, 400)
-    p = move(page, "p", range(40 + turn, 86, TURNS))
+        p = median(press(page, "Parameters p") for _ in range(5))
     seed = move(page, "seed", range(511 + turn, 532, TURNS), 3)
     page.close()
     return p, early, seed, *load
@@ -70,7 +88,7 @@ def headline(browser, server):
     table("In the browser", "Work", "minnorm", "Baseline", "Ratio")
     names = (
         "Move p",
-        "Move p before the sweep has come",
+        "Move p through the server",
         "New seed",
         "First plot of a new visitor",
         "Server CPU for a new visitor",
@@ -80,33 +98,31 @@ def headline(browser, server):
 
 
 def controls(browser, server):
-    table(
-        "Controls, to pixels",
-        "Space",
-        "p",
-        "s",
-        "n",
-        "Seed",
-        "p, over the circle's",
-        "Seed, over the circle's",
-    )
-    circle = None
+    table("Controls, to pixels", "Space", "p, through the server", "s", "n", "Seed")
     for name, query in SPACES.items():
-        page, large = opened(browser, f"{server.url}?{query}", 5), "500" in query
-        quiet, count = (5000, 1) if large else (700, 5)
-        page.tab.wait_for_timeout(quiet)
-        p = move(page, "p", range(900, 905) if large else range(41, 86, 5))
-        s = (
-            ""
-            if "ntk" in query or "relu" in query
-            else ms(move(page, "s", [4.25, 4.5, 4.75, 5.25, 5.5][:count], 2, quiet))
-        )
-        page.type("Smoothness s", 4 if "s=4" in query else 3) if s else None
-        page.tab.wait_for_timeout(quiet)
-        seed = move(page, "seed", range(621, 621 + count), 4, quiet)
-        n = move(page, "n", range(499 if large else 9 if "n=8" in query else 36, 500)[:count], 4, quiet)
-        circle = circle or (p, seed)
-        row(name, ms(p), s, ms(n), ms(seed), times(p / circle[0]), times(seed / circle[1]))
+        page = opened(browser, f"{server.url}?{query}", 5)
+        page.tab.wait_for_timeout(QUIET)
+        p = move(page, "p", range(41, 86, 5))
+        s = ""
+        if "ntk" not in query and "relu" not in query:
+            s = ms(move(page, "s", [4.25, 4.5, 4.75, 5.25, 5.5], 2, QUIET))
+            page.type("Smoothness s", 4 if "s=4" in query else 3)
+        page.tab.wait_for_timeout(QUIET)
+        seed = move(page, "seed", range(621, 626), 4, QUIET)
+        first = 9 if "n=8" in query else 36
+        n = move(page, "n", range(first, first + 5), 4, QUIET)
+        row(name, ms(p), s, ms(n), ms(seed))
+        page.close()
+
+
+def stages(browser, server):
+    """The error plot is painted for the current curve, for all five, and in extended precision."""
+    table("A new seed at n = 500", "Space", "Fit", "First curve", "Finished")
+    for name, query in LARGE.items():
+        page = opened(browser, f"{server.url}?{query}", 5)
+        page.tab.wait_for_timeout(10_000)
+        found = [page.tab.evaluate(STAGES, seed) for seed in range(631, 634)]
+        row(name, *map(ms, np.median(found, axis=0) / 1e3))
         page.close()
 
 
@@ -142,5 +158,5 @@ def files(browser, server):
 
 def run():
     with chromium() as browser, Server.minnorm() as server:
-        for part in (headline, controls, views, files):
+        for part in (headline, controls, stages, views, files):
             part(browser, server)

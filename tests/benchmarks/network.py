@@ -4,24 +4,11 @@ from statistics import median
 
 from ..browser.driver import Server, chromium
 from ..browser.network import Link
-from .browser import opened
+from .browser import opened, press
 from .report import ms, row, table
 
 TURNS = 3
 LINKS = {"Loopback": {}, "100 ms, 10 Mbit/s": {"round_trip": 0.1, "bits_per_second": 1e7}}
-PRESS = (
-    "addEventListener('keydown', (event) => (probe.pressed = event.timeStamp), { once: true, capture: true })"
-)
-
-
-def press(page, label):
-    page.slider(label).focus()
-    page.tab.evaluate(f"probe.paints = []; {PRESS}")
-    page.tab.keyboard.press("ArrowRight")
-    page.tab.wait_for_function(
-        "probe.paints.length && performance.now() - probe.paints.at(-1).t > 600", polling=100
-    )
-    return page.tab.evaluate("probe.paints.at(-1).t - probe.pressed") / 1e3
 
 
 def visit(browser, server, first_seed, line):
