@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from minnorm_core import Experiment
 from minnorm_core.drawing.surfaces import Surface
 from minnorm_core.fitting.extended import ExactFit
@@ -41,10 +43,12 @@ class Curves:
         orders = [order for table in tables for order in table.orders]
         rows = [row for table in tables for row in table.errors.table]
         exact = [each for table in tables for each in table.errors.exact]
+        # Curves that have not come yet are blank, so that the plot keeps its marks.
+        awaited = dict.fromkeys(results.orders(scene.experiment), np.full(len(rows[0]), np.nan))
         return cls(
             scene,
             own,
-            dict(zip(orders, rows, strict=True)),
+            awaited | dict(zip(orders, rows, strict=True)),
             tables[0].errors.least_squares_until,
             exact[orders.index(results.order(scene.experiment))],
             any(table.can_extend for table in tables),

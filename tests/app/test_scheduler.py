@@ -199,7 +199,8 @@ def test_with_many_samples_the_fit_comes_first_and_then_the_current_curve():
     guest, seen = Guest(), []
 
     def record():
-        stage = follower.snapshot is not None, len(follower.curves.errors) if follower.curves else 0
+        curves = follower.curves.errors.values() if follower.curves else ()
+        stage = follower.snapshot is not None, sum(np.isfinite(each).any() for each in curves)
         seen.extend([stage] if stage not in seen else [])
 
     follower = Follower(guest, record)
