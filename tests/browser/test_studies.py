@@ -85,9 +85,16 @@ def test_a_click_on_the_landscape_sets_the_sliders(visit):
     page.has(n=120)
 
 
-def test_a_long_study_fills_in_stalls_nobody_and_can_be_cancelled(visit):
-    page, other = visit("view=draws&n=60&draws=1000&sampler=jittered"), visit()
+def long_study(visit, seed):
+    """So long that any machine asks first, and once it is agreed to, nothing holds it up."""
+    page = visit(f"view=draws&n=260&draws=1000&seed={seed}")
+    page.click("Compute it")
     expect(page.tab.get_by_role("heading", name="over")).to_contain_text("draws")
+    return page
+
+
+def test_a_long_study_fills_in_stalls_nobody_and_can_be_cancelled(visit):
+    page, other = long_study(visit, 3000), visit()
     other.type("Sampling seed", 31)
     shows(other, mn.Experiment(seed=31))
     page.type("Parameters p", 150)
@@ -130,8 +137,7 @@ def test_an_early_cancel_leaves_no_old_figure(visit):
     ids=["close", "tab"],
 )
 def test_a_study_stops_when_nobody_watches(visit, server, leave, seed):
-    page = visit(f"view=draws&n=200&draws=300&sampler=jittered&seed={seed}")
-    expect(page.tab.get_by_role("heading", name="over")).to_contain_text("draws")
+    page = long_study(visit, seed)
     assert not server.is_idle()
     leave(page)
     eventually(lambda: np.testing.assert_(server.is_idle()), 15)
