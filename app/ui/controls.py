@@ -16,10 +16,10 @@ from ..markup import button, html, rich
 from ..session import course
 from ..session.lessons import library
 from ..session.setup import Setup
-from ..session.state import State
 from ..studies import study
 from ..studies.base import Study
 from .components import Html, Message, Slider, box, fill
+from .page import Page
 
 DEFAULT = Experiment()
 WIDGET_STYLE = static("widget.css")
@@ -34,9 +34,10 @@ INVITATION = html(
 
 
 class Controls(pn.viewable.Viewer):
-    def __init__(self, state: State) -> None:
+    def __init__(self, page: Page) -> None:
         super().__init__()
-        self._state = state
+        self._state = page.state
+        self._visitor = page.visitor
         self._controls: dict[str, Any] = {}
         self._given: dict[str, Any] = {}  # the value that each control was last given
         self._is_syncing = False
@@ -47,7 +48,7 @@ class Controls(pn.viewable.Viewer):
         for part in (self._table, self._foot):
             part.listen(self._pressed)
         self._box = box("controls")
-        state.follow(self._sync)
+        self._state.follow(self._sync)
 
     def __panel__(self) -> pn.Column:
         return self._box
@@ -124,14 +125,17 @@ class Controls(pn.viewable.Viewer):
         return control
 
     def _moved(self, name: str, event: Any) -> None:
-        if self._is_syncing:
-            return
+        """Bokeh calls this on a thread. A class's threads would spend a third of their time taking turns."""
+        if not self._is_syncing:
+            self._visitor.later(partial(self._take, name, event.new))
+
+    def _take(self, name: str, value: Any) -> None:
         control = self._controls[name]
         with pn.io.hold():
             if isinstance(control, Slider):
                 control.heard += 1
-            self._state.change(**{name: event.new})
-            if self._state.setup.value(name) != event.new:  # refused
+            self._state.change(**{name: value})
+            if self._state.setup.value(name) != value:  # refused
                 self._sync()
 
     def _pressed(self, message: Message) -> None:

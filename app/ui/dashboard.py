@@ -53,7 +53,7 @@ class Dashboard(pn.viewable.Viewer):
         parts = (
             self._header.bar,
             self._header.drawer,
-            Controls(state),
+            Controls(page),
             self._stage,
             self._notices,
             page.browser,
@@ -77,6 +77,7 @@ class Dashboard(pn.viewable.Viewer):
         self._shown = setup
         self._page.seat.noticed()
         self._show_notices()
+        self._keep_tables(setup)
         name = setup.display.view
         if before and before.display.view != name:
             self._views[before.display.view].pause()
@@ -91,6 +92,9 @@ class Dashboard(pn.viewable.Viewer):
         if is_rearranged:
             self._root.stylesheets = [LAYOUT, page_style(setup.display, self._page.step)]
         self._show_class()
+
+    def _keep_tables(self, setup: Setup) -> None:
+        """Before any plot is asked for, since a reload would lose a table that the browser has not got."""
         for table_id, table in links.own_tables(setup).items():
             if table_id not in self._kept:
                 self._kept.add(table_id)

@@ -15,6 +15,10 @@ from .driver import eventually
 from .expected import shows
 
 DEFAULT = Experiment()
+TABLES_KEPT = """async () => {
+  const answer = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)))
+  return answer((await answer(indexedDB.open("minnorm"))).transaction("tables").objectStore("tables").count())
+}"""
 
 
 def table(rows, offset=0):
@@ -125,7 +129,7 @@ def test_a_large_pinned_table_outlives_a_reload(visit):
     page.click("Remove the table")
     page.sees("pinned: another table")
     before = steady(page)
-    page.tab.wait_for_timeout(1000)  # for the browser to store it
+    eventually(lambda: np.testing.assert_equal(page.tab.evaluate(TABLES_KEPT), 1))
     page.tab.reload()
     eventually(lambda: np.testing.assert_equal(screen(page), before))
 
