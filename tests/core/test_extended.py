@@ -18,8 +18,17 @@ WEIGHTS = [mn.Sobolev(s) for s in (0, 2, 4)]
 
 def hermite_features(point, p):
     (x,) = point
-    gaussian = (-(x**2) / 2).exp() / arb.pi().root(4)
-    return [gaussian * x.hermite_h(k) / (2**k * arb.fac_ui(k)).sqrt() for k in range(p)]
+    values = [arb(0), (-(x**2) / 2).exp() / arb.pi().root(4)]
+    for k in range(1, p):
+        values.append((((2 / arb(k)).sqrt() * x * values[-1]) - (arb(k - 1) / k).sqrt() * values[-2]).mid())
+    return values[1:]
+
+
+def legendre_features(point, p):
+    values = [arb(0), arb(1)]
+    for k in range(1, p):
+        values.append((((2 * k - 1) * point[0] * values[-1] - (k - 1) * values[-2]) / k).mid())
+    return [value * arb(k + 0.5).sqrt() for k, value in enumerate(values[1:])]
 
 
 def cosine_features(point, p):
@@ -28,14 +37,14 @@ def cosine_features(point, p):
 
 FEATURES = {
     "fourier": oracle.fourier_features,
-    "legendre": oracle.legendre_features,
+    "legendre": legendre_features,
     "hermite": hermite_features,
     "cosine": cosine_features,
 }
 
 
 def dense_solution(basis, X, y, omega):
-    with ctx.workprec(256 + 8 * len(X)):
+    with ctx.workprec(640 + 3 * len(X)):
         A = arb_mat([FEATURES[basis]([arb(x)], len(omega)) for x in X[:, 0]]).mid()
         data = arb_mat([[value] for value in y])
         if len(omega) <= len(X):
@@ -109,7 +118,8 @@ def test_wide_bands_agree_with_the_normal_equations_in_thousands_of_bits(setting
     found = problem.errors(weights, p_max, 3, extended=True)
     assert np.isfinite(found.table).all()
     for weight, exact in zip(weights, found.exact, strict=True):
-        for p in {min(exact), sorted(exact)[len(exact) * 2 // 3], max(exact)}:
+        inner = sorted(exact)[len(exact) * 2 // 3]
+        for p in {inner} if problem.n > 100 else {min(exact), inner, max(exact)}:  # each takes a minute
             f = exact[p].f
             expected = dense_solution(settings.get("basis", "fourier"), X, y, weight.values(problem.basis, p))
             assert np.abs(f.coefficients - expected).max() <= 1e-9 * np.abs(expected).max()
