@@ -1,12 +1,13 @@
 """The fit at one p, and the band round the limit, sampled for the screen."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-import minnorm_core as mn
 from minnorm_core import Experiment, InputError, Interpolant, PrecisionError, error_norm, studies
 from minnorm_core.domains.grid import round_up
 from minnorm_core.drawing.surfaces import Surface
@@ -76,13 +77,25 @@ def fit_effort(experiment: Experiment) -> Effort:
 
 
 @depends_on(*ERRORS, "p")
-def fit(
-    experiment: Experiment, surface: Surface | None, exact: ExactFit | None, extended: bool = False
-) -> Fit:
-    """`exact` is f_p, if extended precision has found it. With `extended`, it is sought here."""
+def fit(experiment: Experiment, surface: Surface | None, exact: ExactFit | None) -> Fit:
+    """`exact` is f_p, if extended precision has found it."""
+    problem, seed = experiment.problem, experiment.seed
+    if not exact:
+        return _described(experiment, surface, partial(problem.fit, experiment.p, seed))
+    from_rounding = exact.from_rounding > 0.1 * error_norm(exact.f, problem.truth(seed), 2)
+    return replace(_described(experiment, surface, lambda: exact.f), from_rounding=bool(from_rounding))
+
+
+@depends_on(*ERRORS, "p")
+def sharp_fit(experiment: Experiment) -> Fit:
+    """On a line, in extended precision if it needs that."""
+    solve = partial(experiment.problem.fit, experiment.p, experiment.seed, extended=True)
+    return _described(experiment, None, solve)
+
+
+def _described(experiment: Experiment, surface: Surface | None, solve: Callable[[], Interpolant]) -> Fit:
     problem, p, seed = experiment.problem, experiment.p, experiment.seed
-    X, y = problem.draw(seed)
-    condition = condition_number(problem.basis, X, int(p)) if p < math.inf else None
+    condition = condition_number(problem.basis, problem.points(seed), int(p)) if p < math.inf else None
 
     def missing(reason: Exception, value: float | None) -> Fit:
         return Fit(
@@ -95,11 +108,10 @@ def fit(
         except InputError as error:
             return missing(error, None)
     try:
-        f = exact.f if exact else mn.fit(problem.basis, problem.weight, X, y, p, problem.ridge, extended)
+        f = solve()
     except PrecisionError as error:
         return missing(error, math.nan)
-    from_rounding = bool(exact and exact.from_rounding > 0.1 * error_norm(f, problem.truth(seed), 2))
-    return replace(measured(experiment, f, surface), condition=condition, from_rounding=from_rounding)
+    return replace(measured(experiment, f, surface), condition=condition)
 
 
 def measured(experiment: Experiment, f: Interpolant, surface: Surface | None) -> Fit:

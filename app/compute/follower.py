@@ -15,7 +15,7 @@ from minnorm_core.support.arrays import Array
 from . import fits, results
 from .calls import Effort
 from .fits import Fit
-from .plans import Plan, Status, Together
+from .plans import Status, Together
 from .results import ORDERS, ErrorTable, Order, OwnErrors, Scene
 from .scheduler import Visitor
 from .stream import Stream
@@ -68,9 +68,13 @@ def curves_plan(experiment: Experiment, extended: bool = False) -> Together:
     Dear curves are a call each, so that they share the cores and the current one can come first.
     """
     orders = results.orders(experiment)
-    if experiment.problem.n >= DEAR_FROM and not extended:
+    if _is_dear(experiment) and not extended:
         return _plan(experiment, [(order,) for order in orders])
     return _plan(experiment, filter(None, (orders[: len(ORDERS)], orders[len(ORDERS) :])), extended)
+
+
+def _is_dear(experiment: Experiment) -> bool:
+    return experiment.problem.n >= DEAR_FROM
 
 
 def _plan(experiment: Experiment, groups: Iterable[tuple[Order, ...]], extended: bool = False) -> Together:
@@ -136,30 +140,30 @@ class Follower:
     def _request_first_curve(self, experiment: Experiment, curves: Together) -> None:
         """Not if only s has changed: the other curves are on the plot already, and would blink."""
         shown = self._curves_plan.calls if self._curves_plan else ()
-        if experiment.problem.n >= DEAR_FROM and not set(shown) & set(curves.calls[2:]):
+        if _is_dear(experiment) and not set(shown) & set(curves.calls[2:]):
             self._first_curve.request(_plan(experiment, [(results.order(experiment),)]))
         else:
             self._first_curve.cancel()
 
-    def _got_first_curve(self, plan: Plan, status: Status) -> None:
+    def _got_first_curve(self, plan: Together, status: Status) -> None:
         if status.result and self.awaits_curves:
             self.curves = Curves.of(*status.result)
             self._curves_plan = None
             self._changed()
 
-    def _got_fit(self, plan: Plan, status: Status) -> None:
+    def _got_fit(self, plan: Together, status: Status) -> None:
         self.awaits_fit = status.share < 1
         if status.share == 1:
             self.failure = status.failure
             self.snapshot = status.result and Snapshot(*status.result)
         self._changed()
 
-    def _got_curves(self, plan: Plan, status: Status) -> None:
+    def _got_curves(self, plan: Together, status: Status) -> None:
         self.awaits_curves = status.share < 1
         if status.share == 1:
             self.failure = status.failure or (self.failure if self.snapshot is None else "")
             self.curves = status.result and Curves.of(*status.result)
-            self._curves_plan = plan if isinstance(plan, Together) else None
+            self._curves_plan = plan
         self._changed()
         if status.result and self.curves and self.curves.can_extend and self._wanted:
             experiment = self._wanted[0]
@@ -167,7 +171,7 @@ class Follower:
                 self._extension.cancel()
                 self._extension.request(curves_plan(experiment, extended=True))
 
-    def _got_extension(self, plan: Plan, status: Status) -> None:
+    def _got_extension(self, plan: Together, status: Status) -> None:
         self.is_extending = status.share < 1
         if status.result and self._wanted:
             self.curves = Curves.of(*status.result)

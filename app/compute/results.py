@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy import linalg
 
 import minnorm_core as mn
 from minnorm_core import Experiment, Interpolant, Weight
@@ -131,7 +132,7 @@ def graph(experiment: Experiment, f: Interpolant | None) -> Graph:
 
 def _without_noise(values: Array, f: Interpolant | None, target: Array) -> Array:
     """Where a huge fit comes back to the data, its terms cancel, and their rounding would be drawn."""
-    noise = ROUNDING * math.hypot(*f.coefficients) * math.sqrt(len(f.coefficients)) if f else 0
+    noise = ROUNDING * linalg.norm(f.coefficients) * math.sqrt(len(f.coefficients)) if f else 0
     if noise <= TOLERANCE * np.nanmax(np.abs(target), initial=0):
         return values
     return np.where(np.abs(values) * TOLERANCE > noise, values, np.nan)

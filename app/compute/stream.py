@@ -14,25 +14,25 @@ from .scheduler import SCHEDULER, Scheduler, Ticket, Unavailable, Visitor
 BACKLOG = 0.01  # seconds; a request that follows another so closely was waiting behind it
 
 
-class Stream:
+class Stream[P: Plan]:
     """One plan runs at a time. When it ends it is shown, and the newest request starts.
 
     `show` gets each plan's news, and a status with no result when it has to be waited for.
     """
 
     def __init__(
-        self, visitor: Visitor, show: Callable[[Plan, Status], None], scheduler: Scheduler = SCHEDULER
+        self, visitor: Visitor, show: Callable[[P, Status], None], scheduler: Scheduler = SCHEDULER
     ) -> None:
         self._visitor = visitor
         self._show = show
         self._scheduler = scheduler
-        self._wanted: Plan | None = None
-        self._agreed: Plan | None = None
-        self._started: Plan | None = None
+        self._wanted: P | None = None
+        self._agreed: P | None = None
+        self._started: P | None = None
         self._run: Run | None = None
         self._rested_at = 0.0
 
-    def request(self, plan: Plan) -> None:
+    def request(self, plan: P) -> None:
         if plan == self._wanted:
             return
         self._wanted = plan

@@ -145,7 +145,7 @@ def _finding(found: Statistics, experiment: Experiment) -> str:
 def two_fits_plan(setup: Setup) -> Together:
     rough, smooth = (setup.experiment.changed(s=s) for s in (0, 1))
     effort = results.effort(rough, rough.p)
-    calls = (fits.fit.of(each, None, None, True, effort=effort) for each in (rough, smooth))
+    calls = (fits.sharp_fit.of(each, effort=effort) for each in (rough, smooth))
     return Together((results.scene.of(rough, effort=effort), *calls))
 
 

@@ -44,7 +44,7 @@ class Basis(ABC):
     bound: ClassVar[float] = math.inf  # on |φ_k(x)|, for all k and x
     orthonormal: ClassVar[bool] = False  # in L²(μ); if so, some integrals are spared
     averaged: ClassVar[bool] = False  # whether K_p is the mean of φ_k ⊗ φ_k, and not their sum
-    least_batch: ClassVar[int] = 96  # rows for one `synthesis`, since it reads or builds a large table
+    has_transform: ClassVar[bool] = False  # whether `synthesis` on a tensor grid needs no large table
 
     @property
     @abstractmethod

@@ -29,7 +29,7 @@ class Cosine(Basis):
 
     d: int = 1
     orthonormal = True
-    least_batch = 1
+    has_transform = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "d", self.domain.d)

@@ -23,7 +23,7 @@ class Fourier(Basis):
     d: int = 1
     bound = math.sqrt(2)
     orthonormal = True
-    least_batch = 1
+    has_transform = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "d", self.domain.d)

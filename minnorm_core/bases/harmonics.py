@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -31,7 +31,7 @@ class Harmonics(Basis):
 
     d: int = 3
     orthonormal = True
-    least_batch = 1
+    has_transform = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "d", self.domain.d)
@@ -44,16 +44,16 @@ class Harmonics(Basis):
         return True
 
     def modes(self, p: int) -> Modes:
-        degree = self._degrees(p)
+        degree = _first_degrees(self, p)
         return Modes(degree, degree * (degree + self.d - 2.0))
 
     def values(self, X: Array, p: int) -> Array:
-        return _harmonics(X, self._degrees(p)).T
+        return _harmonics(X, _first_degrees(self, p)).T
 
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
         if not grid.axes:
             return tabulated(self, grid, p, dtype)
-        degree = self._degrees(p)
+        degree = _first_degrees(self, p)
         top = int(degree[-1])
         slot = _slots(degree)
         profiles, circle = _factors(grid, top, np.dtype(dtype))
@@ -65,9 +65,6 @@ class Harmonics(Basis):
             return (rings.T @ circle).reshape(len(coefficients), -1)
 
         return separable
-
-    def _degrees(self, p: int) -> Indices:
-        return _first_degrees(self.d, self.has_degree, p)
 
 
 @dataclass(frozen=True)
@@ -107,13 +104,13 @@ def _factors(grid: Grid, top: int, dtype: np.dtype) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=256)
-def _first_degrees(d: int, has_degree: Callable[[int], bool] | None, p: int) -> Indices:
+def _first_degrees(basis: Harmonics, p: int) -> Indices:
     """The degree of each of the first p harmonics."""
-    degrees = filter(has_degree, itertools.count()) if has_degree else itertools.count()
+    degrees = filter(basis.has_degree, itertools.count())
     out: list[int] = []
     while len(out) < p:
         degree = next(degrees)
-        out += [degree] * min(multiplicity(d, degree), p - len(out))
+        out += [degree] * min(multiplicity(basis.d, degree), p - len(out))
     shared = np.array(out, np.intp)
     shared.flags.writeable = False
     return shared
@@ -133,7 +130,7 @@ def _harmonics(X: Array, degree: Indices) -> Array:
         waves = np.where(slot[:, None], np.sin(angle), np.cos(angle))
         return waves / np.sqrt(np.where(degree, np.pi, 2 * np.pi))[:, None]
     radius = np.linalg.norm(X[:, :-1], axis=1)
-    order = _first_degrees(d - 1, None, int(slot.max()) + 1)
+    order = _first_degrees(Harmonics(d - 1), int(slot.max()) + 1)
     equator = _harmonics(X[:, :-1] / np.where(radius, radius, 1)[:, None], order)
     out = np.empty((len(degree), len(X)))
     bounds = np.searchsorted(degree, np.arange(degree[-1] + 2))

@@ -16,6 +16,7 @@ NODES_PER_WAVE = 12
 LEAST_SIZE = {1: 1024, 2: 96}  # by dimension; beyond, the points are a fixed scattered set
 BATCH = {1: 2**16, 2: 2**18}  # grid values at a time, so that they stay in the CPU cache
 LARGEST_BATCH = 2**22
+ROWS_PER_TABLE = 96  # fits that make it worth reading or building a large table
 
 
 class Grids:
@@ -44,7 +45,8 @@ class Grids:
     def errors(self, c: Array, values: Array, rule: Rule) -> Iterator[Array]:
         """Pointwise errors on the grid in the precision of c, a few rows at a time."""
         synthesis = self.basis.synthesis(rule.grid, c.shape[1], c.dtype)
-        worth_a_call = min(self.basis.least_batch * len(values), LARGEST_BATCH)
+        is_transform = self.basis.has_transform and rule.grid.axes
+        worth_a_call = 0 if is_transform else min(ROWS_PER_TABLE * len(values), LARGEST_BATCH)
         for batch in chunks(len(c), len(values), max(BATCH.get(self._dim, LARGEST_BATCH // 4), worth_a_call)):
             errors = synthesis(c[batch])
             errors -= values
