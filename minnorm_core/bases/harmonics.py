@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -40,20 +40,21 @@ class Harmonics(Basis):
     def domain(self) -> Sphere:
         return Sphere(self.d)
 
-    def has_degree(self, degree: int) -> bool:
+    @staticmethod
+    def has_degree(degree: int) -> bool:
         return True
 
     def modes(self, p: int) -> Modes:
-        degree = _first_degrees(self, p)
+        degree = self._degrees(p)
         return Modes(degree, degree * (degree + self.d - 2.0))
 
     def values(self, X: Array, p: int) -> Array:
-        return _harmonics(X, _first_degrees(self, p)).T
+        return _harmonics(X, self._degrees(p)).T
 
     def synthesis(self, grid: Grid, p: int, dtype: DTypeLike = float) -> Synthesis:
         if not grid.axes:
             return tabulated(self, grid, p, dtype)
-        degree = _first_degrees(self, p)
+        degree = self._degrees(p)
         top = int(degree[-1])
         slot = _slots(degree)
         profiles, circle = _factors(grid, top, np.dtype(dtype))
@@ -66,12 +67,16 @@ class Harmonics(Basis):
 
         return separable
 
+    def _degrees(self, p: int) -> Indices:
+        return _first_degrees(self.d, self.has_degree, p)
+
 
 @dataclass(frozen=True)
 class NTKHarmonics(Harmonics):
     """The harmonics of degree 0, 1, 2, 4, 6, …: those in the neural tangent kernel's expansion."""
 
-    def has_degree(self, degree: int) -> bool:
+    @staticmethod
+    def has_degree(degree: int) -> bool:
         return degree == 1 or degree % 2 == 0
 
     def blind_spot(self, X: Array) -> BlindSpot | None:
@@ -104,13 +109,13 @@ def _factors(grid: Grid, top: int, dtype: np.dtype) -> tuple[Array, Array]:
 
 
 @lru_cache(maxsize=256)
-def _first_degrees(basis: Harmonics, p: int) -> Indices:
+def _first_degrees(d: int, has_degree: Callable[[int], bool], p: int) -> Indices:
     """The degree of each of the first p harmonics."""
-    degrees = filter(basis.has_degree, itertools.count())
+    degrees = filter(has_degree, itertools.count())
     out: list[int] = []
     while len(out) < p:
         degree = next(degrees)
-        out += [degree] * min(multiplicity(basis.d, degree), p - len(out))
+        out += [degree] * min(multiplicity(d, degree), p - len(out))
     shared = np.array(out, np.intp)
     shared.flags.writeable = False
     return shared
@@ -130,7 +135,7 @@ def _harmonics(X: Array, degree: Indices) -> Array:
         waves = np.where(slot[:, None], np.sin(angle), np.cos(angle))
         return waves / np.sqrt(np.where(degree, np.pi, 2 * np.pi))[:, None]
     radius = np.linalg.norm(X[:, :-1], axis=1)
-    order = _first_degrees(Harmonics(d - 1), int(slot.max()) + 1)
+    order = _first_degrees(d - 1, Harmonics.has_degree, int(slot.max()) + 1)
     equator = _harmonics(X[:, :-1] / np.where(radius, radius, 1)[:, None], order)
     out = np.empty((len(degree), len(X)))
     bounds = np.searchsorted(degree, np.arange(degree[-1] + 2))
