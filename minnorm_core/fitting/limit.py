@@ -19,6 +19,7 @@ MAX_SAMPLES = 10_000
 TEST_POINTS = 256
 RIDGE_TEST_POINTS = 8
 TINY = float(np.finfo(float).tiny)
+TAIL_SHARE = 0.2  # of the error; if the tail causes less, a larger head gains too little
 SAFE_RIDGE = 1e6  # times the rounding in K; from here on no gap between samples can magnify much
 
 
@@ -63,7 +64,8 @@ def best_system(
             tried.add(len(split.head))
             system = _solve(basis, split, samples, ridge, consistent and not ridge)
             best = system if best is None or system.relative_error < best.relative_error else best
-            if system.tail_error <= wanted:
+            is_near_best = system.tail_error / TAIL_SHARE <= system.relative_error <= TOLERANCE
+            if system.tail_error <= wanted or is_near_best:
                 break
     if best is None or not best.relative_error <= TOLERANCE:
         raise PrecisionError(
