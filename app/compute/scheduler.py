@@ -55,6 +55,10 @@ class Visitor:
         """From any thread, run `callback` where it may touch this visitor's page."""
         callback()
 
+    def after(self, seconds: float, callback: Callable[[], None]) -> None:
+        """The same after a pause, if there is an event loop to time it."""
+        self.later(callback)
+
     @property
     def used(self) -> float:
         """Seconds of workers' time, of which the older count less."""

@@ -24,6 +24,7 @@ from .page import Page, View
 from .tools import Tools
 from .tuner import Tuner
 
+GATHERING = 0.06  # seconds that a result waits for the others, since one repaint costs less than three
 EXTENDING = "Resolving the peak in extended precision…"
 
 
@@ -32,14 +33,15 @@ class Explore(View):
         super().__init__()
         self._page = page
         self._state = state = page.state
-        self._current = Follower(page.visitor, self._draw)
-        self._pinned = Follower(page.visitor, self._draw)
+        self._current = Follower(page.visitor, self._arrived)
+        self._pinned = Follower(page.visitor, self._arrived)
         self._bands = Stream(page.visitor, self._got_band)
         self._geometries = Stream(page.visitor, self._got_geometry)
         self._band = self._places = Status()
         self._once = Once()
         self._painter = Painter()
         self._is_asking = False
+        self._is_gathering = False
 
         turner = Turner(state)
         editor = Editor(state, lambda: self._current.snapshot)
@@ -66,6 +68,7 @@ class Explore(View):
         self._draw()
 
     def pause(self) -> None:
+        self._is_gathering = False
         self._tuner.pause()
         for follower in (self._current, self._pinned):
             follower.pause()
@@ -109,15 +112,27 @@ class Explore(View):
 
     def _got_band(self, plan: Plan, status: Status) -> None:
         self._band = status
-        self._draw()
+        self._arrived()
 
     def _got_geometry(self, plan: Plan, status: Status) -> None:
         self._places = status if status.share == 1 else self._places._replace(share=0)
-        self._draw()
+        self._arrived()
 
-    def _draw(self) -> None:
+    def _arrived(self) -> None:
         if self._is_asking:
             return
+        if self._current.is_settled and self._places.share == 1:
+            self._draw()
+        elif not self._is_gathering:
+            self._is_gathering = True
+            self._page.visitor.after(GATHERING, self._stop_gathering)
+
+    def _stop_gathering(self) -> None:
+        if self._is_gathering:
+            self._draw()
+
+    def _draw(self) -> None:
+        self._is_gathering = False
         current, look = self._current, self._state.display.look
         around = None
         if current.failure:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import panel as pn
 from bokeh.document import Document
 from panel.io.state import set_curdoc
+from tornado.ioloop import IOLoop
 
 from ..compute.scheduler import Visitor
 
@@ -19,7 +21,9 @@ class ServedVisitor(Visitor):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self.address = document.session_context.request.remote_ip  # type: ignore[union-attr]
+        context: Any = document.session_context
+        self.address = context.request.remote_ip
+        self._loop: IOLoop = context.server_context.application_context.io_loop
         self._is_loaded = False
         self._until_loaded: list[Callable[[], None]] = []
         pn.state.onload(partial(self._on_page, self._loaded))
@@ -40,6 +44,9 @@ class ServedVisitor(Visitor):
         else:  # changes sent any earlier can be lost, or overtaken by later ones
             self._until_loaded.append(callback)
 
+    def after(self, seconds: float, callback: Callable[[], None]) -> None:
+        self._loop.add_callback(self._loop.call_later, seconds, self.later, callback)
+
     def _loaded(self) -> None:
         self._is_loaded = True
         while self._until_loaded:
@@ -57,5 +64,4 @@ class ServedVisitor(Visitor):
             if context := document.session_context:
                 await context.with_locked_document(locked)
 
-        if context := document.session_context:
-            context.server_context.application_context.io_loop.add_callback(run)  # type: ignore[attr-defined]
+        self._loop.add_callback(run)
