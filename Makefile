@@ -22,10 +22,10 @@ test: .venv/dev-installed browser
 	$(BIN)/lint-imports
 	$(BIN)/hadolint Dockerfile
 	$(BIN)/python -m compileall -q app minnorm_core tests
-	$(BIN)/pytest -q -n 2 --dist loadfile -m "not thorough"
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "not thorough"
 
 test-all: test
-	$(BIN)/pytest -q -n 2 --dist loadfile -m thorough
+	$(BIN)/pytest -q -n 2 --dist worksteal -m thorough
 
 # Builds the Dockerfile without a Docker engine, and opens the dashboard from it. Needs root.
 test-image: .venv/dev-installed browser

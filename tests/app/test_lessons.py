@@ -91,7 +91,17 @@ def holds(claim, experiment):
     return bool(simple_eval(claim, functions=functions | {"abs": abs}, names={"inf": math.inf}))
 
 
-SLOW = "overfitting-1", "overfitting-2", "dimension-3", "features-2", "training-2", "sphere-2"
+SLOW = (
+    "overfitting-1",
+    "overfitting-2",
+    "dimension-3",
+    "dimension-1",
+    "features-2",
+    "training-2",
+    "sphere-1",
+    "sphere-2",
+    "sphere-3",
+)
 
 
 @pytest.mark.parametrize(

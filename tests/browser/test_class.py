@@ -84,35 +84,48 @@ def test_students_follow_explore_rejoin_and_get_their_own_draws(visit, server):
     second.sees("There is no class with this code")
 
 
+def after_voting(visit, url):
+    """A teacher, a student who ends on the right answer, and one who does not."""
+    teacher = visit("lesson=u-curve", url)
+    code = start_class(teacher)
+    teacher.click("Close")
+    students = [visit(f"class={code}", url, **PHONE) for _ in range(2)]
+    teacher.sees("2 of 2 following")
+    for student in students:
+        student.click("It stays as it is")
+        expect(student.tab.get_by_role("button", name="Reveal")).to_have_count(0)
+    students[0].click("It falls")
+    expect(students[0].tab.get_by_role("button", name="It falls")).to_have_attribute("aria-pressed", "true")
+    teacher.sees("2 votes")
+    expect(teacher.tab.locator(".bars")).to_have_count(0)
+    return teacher, *students
+
+
+def reveal_the_votes(teacher, right, wrong):
+    teacher.click("Show votes")
+    for page in (teacher, wrong):
+        expect(page.tab.locator(".bars button > b")).to_have_text(["1", "1", "0"])
+    teacher.click("Reveal")
+    right.sees("You were right")
+    wrong.sees("Not quite")
+    teacher.click("Class")
+    assert b"It falls,yes,1" in teacher.download("Votes as CSV")
+
+
+def test_votes_are_hidden_then_shown_and_marked(visit, server):
+    reveal_the_votes(*after_voting(visit, server.url))
+
+
+@pytest.mark.thorough
 def test_votes_survive_a_reload_and_a_restart_with_two_workers(visit):
     port = free_port()
     with Server.minnorm(port=port, env={"MINNORM_WORKERS": "2"}) as server:
-        teacher = visit("lesson=u-curve", server.url)
-        code = start_class(teacher)
-        teacher.click("Close")
-        students = [visit(f"class={code}", server.url, **PHONE) for _ in range(2)]
-        teacher.sees("2 of 2 following")
-        for student in students:
-            student.click("It stays as it is")
-            expect(student.tab.get_by_role("button", name="Reveal")).to_have_count(0)
-        students[0].click("It falls")
-        expect(students[0].tab.get_by_role("button", name="It falls")).to_have_attribute(
-            "aria-pressed", "true"
-        )
-        teacher.sees("2 votes")
-        expect(teacher.tab.locator(".bars")).to_have_count(0)
+        teacher, *students = after_voting(visit, server.url)
     with Server.minnorm(port=port):
         teacher.sees("2 of 2 following")
         expect(teacher.tab.locator("#offline")).to_be_hidden()
         teacher.sees("2 of 2 following")
-        teacher.click("Show votes")
-        for page in (teacher, students[1]):
-            expect(page.tab.locator(".bars button > b")).to_have_text(["1", "1", "0"])
-        teacher.click("Reveal")
-        students[0].sees("You were right")
-        students[1].sees("Not quite")
-        teacher.click("Class")
-        assert b"It falls,yes,1" in teacher.download("Votes as CSV")
+        reveal_the_votes(teacher, *students)
         for page in (teacher, *students):
             page.close_after_a_lost_connection()
 
