@@ -29,7 +29,9 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def browser():
-    with chromium() as running:
+    # Pages live for seconds, so animations and the optimising compilers would only take CPU.
+    flags = "--force-prefers-reduced-motion", "--js-flags=--max-optimized-bytecode-size=0 --no-maglev"
+    with chromium(*flags) as running:
         yield running
 
 

@@ -96,6 +96,8 @@ SLOW = (
     "overfitting-2",
     "dimension-3",
     "dimension-1",
+    "digits-1",
+    "norm-3",
     "features-2",
     "training-2",
     "sphere-1",

@@ -122,7 +122,7 @@ OWN_MODELS = {"gaussian": CASES[:2], "overfitting": CASES[:2], "width": CASES[:4
 
 
 PAIRS = [
-    thorough(case, view) if (i + j) % 2 else (case, view)
+    thorough(case, view) if (i + j) % 3 else (case, view)
     for i, view in enumerate(list(VIEWS)[1:])
     for j, case in enumerate(OWN_MODELS.get(view, CASES))
 ]

@@ -1,6 +1,7 @@
 """A server on loopback and a page in Chromium, for the tests and the benchmarks."""
 
 import contextlib
+import itertools
 import json
 import os
 import re
@@ -48,15 +49,15 @@ def free_port():
 
 
 def eventually(check, seconds=30):
-    """Retry an assertion until it holds."""
+    """Retry an assertion until it holds. The pauses grow, since checks take the CPU from what they await."""
     deadline = time.monotonic() + seconds
-    while True:
+    for attempt in itertools.count(1):
         try:
             return check()
         except AssertionError, LookupError, OSError:
             if time.monotonic() > deadline:
                 raise
-            time.sleep(0.05)
+            time.sleep(min(0.1 * attempt, 0.4))
 
 
 class Server:
@@ -127,11 +128,11 @@ class Server:
 
 
 @contextlib.contextmanager
-def chromium():
+def chromium(*flags):
     with sync_playwright() as playwright:
         # The shell draws no window of its own, which saves a third of each visit.
         program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=program, args=[*FLAGS, *flags])
         yield browser
         browser.close()
 

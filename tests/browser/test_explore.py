@@ -176,6 +176,7 @@ def test_every_basis(visit, basis, d):
     shows(page, Experiment(s=4, sampler="chebyshev").changed(basis=basis, d=d))
 
 
+@pytest.mark.thorough
 def test_images_on_the_torus_and_a_slice(visit):
     pixels = np.stack(np.meshgrid(*[(np.arange(128) + 0.5) / 128 - 0.5] * 2), axis=-1).reshape(-1, 2)
     for query, points in [

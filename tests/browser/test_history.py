@@ -145,6 +145,7 @@ def test_pastes_do_not_merge_and_the_drawer_follows_the_table(visit):
     expect(page.tab.get_by_text("rows used")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_a_slow_upload_does_not_overwrite_a_later_choice(visit):
     page = visit()
     page.click("Your data")
@@ -155,6 +156,7 @@ def test_a_slow_upload_does_not_overwrite_a_later_choice(visit):
     page.has(data="seattle")
 
 
+@pytest.mark.thorough
 def test_a_long_link_asks_the_server_for_a_short_one(visit):
     points = tuple(np.linspace(-0.49, 0.49, 500).round(6))
     experiment = DEFAULT.changed(sampler="edited", points=points, p=9)
@@ -187,6 +189,7 @@ def test_a_pin_keeps_its_extended_fit_and_survives_a_pole(visit):
     page.sees("The pin cannot be drawn")
 
 
+@pytest.mark.thorough
 def test_blocked_storage_costs_only_the_table_after_a_reload(visit):
     blocked = (
         "for (const name of ['sessionStorage', 'indexedDB']) Object.defineProperty(window, name,"
@@ -199,6 +202,7 @@ def test_blocked_storage_costs_only_the_table_after_a_reload(visit):
     page.sees("which a link cannot carry")
 
 
+@pytest.mark.thorough
 def test_exports_clicked_in_quick_succession_all_arrive(visit):
     page, names = visit(), []
     shows(page, DEFAULT)

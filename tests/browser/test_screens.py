@@ -1,6 +1,7 @@
 """A phone with touch, a projector, and an address with a slash."""
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from minnorm_core import Experiment
@@ -53,6 +54,7 @@ def test_swipes_scroll_and_drags_drag(visit):
     shows(page, DEFAULT.changed(p=12))
 
 
+@pytest.mark.thorough
 def test_a_finger_turns_the_globe_all_the_way(visit):
     page = visit("basis=harmonics&projection=globe&latitude=0", **PHONE)
     swipe(page, page.pixel("fit", 0, 0, chart=1), (-100, 50))

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import minnorm_core as mn
 from minnorm_core import studies
 
+from ..marks import thorough
 from .driver import eventually
 from .expected import shows
 
@@ -133,7 +134,7 @@ def test_an_early_cancel_leaves_no_old_figure(visit):
 
 @pytest.mark.parametrize(
     ("leave", "seed"),
-    [(lambda page: page.close(), 1000), (lambda page: page.click("Explore"), 2000)],
+    [(lambda page: page.close(), 1000), thorough(lambda page: page.click("Explore"), 2000)],
     ids=["close", "tab"],
 )
 def test_a_study_stops_when_nobody_watches(visit, server, leave, seed):

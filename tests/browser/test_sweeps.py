@@ -92,6 +92,7 @@ def test_without_a_connection_p_still_moves_and_nothing_is_lost(visit, link):
     page.close_after_a_lost_connection()
 
 
+@pytest.mark.thorough
 def test_training_time_plays_in_the_browser(visit, link):
     page = visit("view=training", link.url)
     page.slider("Steps t").focus()

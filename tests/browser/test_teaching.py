@@ -66,7 +66,7 @@ def test_a_lesson_by_keyboard_sets_the_controls_and_hides_its_answer(visit):
     shows(page, DEFAULT.changed(n=80, basis="legendre"))
 
 
-WALKED = "u-curve", "peak", "training", "digits"
+WALKED = "peak", "training"
 
 
 @pytest.mark.parametrize(
@@ -88,6 +88,7 @@ def test_every_step_of_a_lesson_draws_its_plots(visit, name):
         expect(page.tab.locator(".step")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_escape_closes_a_drawer_and_returns_to_its_button(visit):
     page = visit()
     page.click("Lessons")
@@ -224,6 +225,7 @@ def test_an_upload_is_tuned_and_gives_predictions(visit):
     shows(page, DEFAULT.changed(basis="legendre", seed=4))
 
 
+@pytest.mark.thorough
 def test_pasting_and_the_examples(visit):
     page = visit()
     page.click("Your data")

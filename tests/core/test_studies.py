@@ -37,6 +37,7 @@ def test_figure_1():
     np.testing.assert_allclose(plateaus, [76.1e-3, 19.5e-3, 9.28e-3, 6.40e-3], rtol=0.4)  # other draws
 
 
+@pytest.mark.thorough
 def test_figure_2():
     assert mean_plateaus(105).argmin() == 2
     one, two, three, four = mean_plateaus(205)
