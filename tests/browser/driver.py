@@ -1,7 +1,6 @@
 """A server on loopback and a page in Chromium, for the tests and the benchmarks."""
 
 import contextlib
-import itertools
 import json
 import os
 import re
@@ -51,13 +50,15 @@ def free_port():
 def eventually(check, seconds=30):
     """Retry an assertion until it holds. The pauses grow, since checks take the CPU from what they await."""
     deadline = time.monotonic() + seconds
-    for attempt in itertools.count(1):
+    pause = 0.1
+    while True:
         try:
             return check()
         except AssertionError, LookupError, OSError:
             if time.monotonic() > deadline:
                 raise
-            time.sleep(min(0.1 * attempt, 0.4))
+            time.sleep(pause)
+            pause = min(pause + 0.1, 0.4)
 
 
 class Server:
