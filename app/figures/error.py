@@ -1,6 +1,5 @@
 """The error against p."""
 
-import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -23,10 +22,7 @@ from ..compute.results import ORDERS, Order, Scene, order
 from .verdict import Verdict, extremes
 
 NOTHING = np.empty(0)
-# Of a line's name, as shares of the axes on a small plot.
-WORDS_HEIGHT = 0.05
-WORDS_WIDTH = {"right": 0.35, "left": 0.12}
-WORDS_PLACES = 0.01, 0.2, 0.4, 0.6
+WORDS_OFFSET = 0.055  # from a line to its name, as a share of the axis
 
 
 class Pinned(NamedTuple):
@@ -67,7 +63,7 @@ def backdrop(curves: Curves, pinned: Pinned | None = None, until: float | None =
     readings |= {f"s = {s:g}": errors[s] for s in ORDERS if s in errors and len(errors) > 1}
     drawn = (
         withheld(own, y),
-        *_level_marks(levels, x, y, [*errors.values(), training, before, left_out]),
+        *_level_marks(levels, x, y),
         *_threshold(scene.threshold, x, y),
         *_shells(experiment.problem.basis, len(curves.current), y),
         marks.line(
@@ -181,35 +177,13 @@ def _levels(scene: Scene) -> dict[str, float]:
     return {"predicting the mean": scene.of_mean, "noise": experiment.noise * size or math.nan}
 
 
-def _level_marks(levels: dict[str, float], x: Axis, y: Limits, curves: list[Array]) -> Iterator[Mark]:
-    """If the curves leave room, the mean is named below on the right, and the noise above on the left."""
-    for (name, level), align in zip(levels.items(), ("right", "left"), strict=False):
+def _level_marks(levels: dict[str, float], x: Axis, y: Limits) -> Iterator[Mark]:
+    """Curves start from the mean's level and fall, so there is room over it on the left."""
+    for name, level in levels.items():
         yield marks.line(name, x.limits, [level] * 2, "faint", width=1, dash="dashed")
-        place = _clear_place(level, align, x.limits, y, curves) if level > 0 else (math.nan, math.nan)
-        yield marks.text(f"{name}, words", *place, name if level > 0 else "", align=align)
-
-
-def _clear_place(level: float, align: str, x: Limits, y: Limits, curves: list[Array]) -> tuple[float, float]:
-    """Where a line's name crosses the fewest curves."""
-    inward = -1 if align == "right" else 1
-    edge = x[1] if align == "right" else x[0]
-    line_height = (y[1] / y[0]) ** WORDS_HEIGHT
-    sides = [level / line_height**1.1, level * line_height**0.9][::-inward]
-
-    def across(share: float) -> float:
-        return float(edge * (x[1] / x[0]) ** (inward * share))
-
-    def crossings(place: tuple[float, float]) -> int:
-        share, middle = place
-        left, right = sorted((across(share), across(share + WORDS_WIDTH[align])))
-        parts = (curve[max(int(left) - 1, 0) : math.ceil(right)] for curve in curves)
-        return sum(
-            bool((part > middle / line_height**0.5).any() and (part < middle * line_height**0.5).any())
-            for part in parts
-        )
-
-    share, middle = min(itertools.product(WORDS_PLACES, sides), key=crossings)
-    return across(share), middle
+        is_lower = any(other > level for other in levels.values())
+        beside = level * (y[1] / y[0]) ** (-WORDS_OFFSET if is_lower else WORDS_OFFSET)
+        yield marks.text(f"{name}, words", x.limits[0] * 1.05, beside, name if level > 0 else "")
 
 
 def _threshold(threshold: int | None, x: Axis, y: Limits) -> tuple[Mark, Mark]:
