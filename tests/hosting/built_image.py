@@ -36,6 +36,7 @@ def test_the_image_serves_the_dashboard(visit, tmp_path):
         ["debootstrap", "--variant=minbase", f"--include={PYTHON_NEEDS}", "bookworm", debian], check=True
     )
     shutil.copytree(sys.base_prefix, debian / "usr/local", symlinks=True, dirs_exist_ok=True)
+    (debian / CERTIFICATES).parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(f"/{CERTIFICATES}", debian / CERTIFICATES)  # a proxy's authority, if this machine trusts one
     base = buildah("from", "scratch")
     buildah("add", base, debian, "/")
