@@ -38,11 +38,15 @@ class Plots(Deaf, pn.Column):
     """The same plots as models on the server, with their data sources updated in place."""
 
     html = param.String()
+    area = param.String()
     busy = param.Boolean()
     templates = param.Parameter()
     base = param.Parameter()
     patch = param.Parameter()
-    _rename: ClassVar = {**pn.Column._rename, **dict.fromkeys(["html", "busy", "templates", "base", "patch"])}
+    _rename: ClassVar = {
+        **pn.Column._rename,
+        **dict.fromkeys(["html", "area", "busy", "templates", "base", "patch"]),
+    }
 
     def __init__(self, **params):
         self._heading = pn.pane.HTML(height=60, stylesheets=STYLES)
