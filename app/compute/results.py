@@ -132,7 +132,8 @@ def graph(experiment: Experiment, f: Interpolant | None) -> Graph:
 
 def _without_noise(values: Array, f: Interpolant | None, target: Array) -> Array:
     """Where a huge fit comes back to the data, its terms cancel, and their rounding would be drawn."""
-    noise = ROUNDING * linalg.norm(f.coefficients) * math.sqrt(len(f.coefficients)) if f else 0
+    c = f.coefficients if f else np.empty(0)
+    noise = ROUNDING * linalg.norm(c, check_finite=False) * math.sqrt(len(c))
     if noise <= TOLERANCE * np.nanmax(np.abs(target), initial=0):
         return values
     return np.where(np.abs(values) * TOLERANCE > noise, values, np.nan)

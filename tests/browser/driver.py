@@ -30,7 +30,8 @@ FLAGS = [
 ]
 FOLDER = tempfile.TemporaryDirectory()  # for the servers' classes
 FOLDED = "Weight", "Sampler", "Ridge", "Error norm"
-expect.set_options(timeout=30_000)
+PATIENCE = 90  # seconds; studies run at the lowest priority, beside the other tests
+expect.set_options(timeout=1000 * PATIENCE)
 PLOTS = """(card) => {
   const models = (window.Bokeh?.documents ?? []).flatMap((document) => [...document.all_models])
   if (location.protocol === "file:") {
@@ -47,7 +48,7 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(check, seconds=30):
+def eventually(check, seconds=PATIENCE):
     """Retry an assertion until it holds. The pauses grow, since checks take the CPU from what they await."""
     deadline = time.monotonic() + seconds
     pause = 0.1
@@ -144,6 +145,7 @@ class Page:
 
     def __init__(self, browser, url, size=(1366, 768), script="", cookies=(), saves_data=True, **options):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        self.context.set_default_timeout(1000 * PATIENCE)
         self.context.add_cookies(list(cookies))
         self.tab, self.problems, host = self.context.new_page(), [], urlsplit(url).netloc
         report = self.problems.append

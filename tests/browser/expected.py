@@ -6,12 +6,12 @@ import numpy as np
 
 from minnorm_core.drawing.text import number
 
-from .driver import eventually
+from .driver import PATIENCE, eventually
 
 FLOAT32 = 1e-7  # numbers travel in single precision
 
 
-def shows(page, experiment, seconds=30):
+def shows(page, experiment, seconds=PATIENCE):
     """Wait until all three plots show this experiment."""
     problem, seed = experiment.problem, experiment.seed
     (X, y), domain = problem.draw(seed), problem.basis.domain
